@@ -1,0 +1,48 @@
+"""HTML to blocks: drop what is invisible, write the rest as Markdown, then mark the main content."""
+
+import turbohtml
+
+from pith.document import Block, Document
+from pith.formats.html import metadata, visible
+from pith.formats.html.links import Links
+from pith.formats.html.reader import Page, Reader
+
+
+def parse(body: bytes | str, url: str = "", charset: str | None = None) -> Document:
+    """Every visible block of a page, with `main` set on those that are its content."""
+    from pith.formats.html import content
+
+    document, page = read(body, url, charset)
+    content.mark(page, document)
+    return document
+
+
+def fragment(html: str, url: str = "") -> list[Block]:
+    """The blocks of a piece of HTML that is all content, such as an answer or a feed entry."""
+    root = turbohtml.parse_fragment(html, positions=False)
+    visible.tidy(root)
+    return Reader(Links(url, url)).read(root).blocks
+
+
+def read(body: bytes | str, url: str = "", charset: str | None = None) -> tuple[Document, Page]:
+    """A document in which everything still counts as content, and the layout that its blocks came from."""
+    tree = _tree(body, charset)
+    root = tree.root
+    assert root is not None  # The HTML parser supplies one for any input.
+    document = metadata.describe(root, url)
+    base = root.find("base", href=True)
+    links = Links(url, base.attr("href") or "" if base else "")
+    visible.tidy(root)
+    page = Reader(links).read(root)
+    document.blocks, document.anchors = page.blocks, page.anchors
+    document.title = metadata.headline(document)
+    return document, page
+
+
+def _tree(body: bytes | str, charset: str | None) -> turbohtml.Document:
+    try:
+        return turbohtml.parse(
+            body, encoding=charset, detect_encoding=True, positions=False, allow_declarative_shadow_roots=False
+        )
+    except LookupError:  # Browsers ignore a charset that they do not know.
+        return _tree(body, None)

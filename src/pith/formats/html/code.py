@@ -1,0 +1,118 @@
+"""Code blocks: the characters that the author typed, whatever a highlighter made of them."""
+
+import re
+from itertools import islice
+
+from turbohtml import Element, Node, Text
+
+from pith.text import clean
+
+GUTTERS = frozenset(
+    """blob-num code-line-number crayon-nums gutter hljs-ln-numbers line-number line-numbers-rows linenodiv lineno
+    linenos linenumber ln lnt react-syntax-highlighter-line-number rouge-gutter CodeMirror-gutter-wrapper
+    CodeMirror-linenumber cm-gutters urvanov-syntax-highlighter-nums""".split()  # noqa: SIM905
+)
+_CONTROLS = frozenset(["copy-button", "copybtn", "sr-only", "ttc", "twoslash-popup-container", "tooltip"])
+_LINE_CLASSES = frozenset(["line", "code-line", "token-line", "cm-line", "ec-line", "giallo-l"])
+_LINE_TAGS = frozenset(["div", "p", "li", "tr", "pre"])
+_NAMED_LANGUAGE = re.compile(
+    r"(?:^|\s)(?:language-|lang-|highlight-(?:source-|text-)?|brush: ?|sourceCode |mw-highlight-lang-|sp-lang-|src-)"
+    r"(?!sourceCode)([A-Za-z][\w+#-]{0,19})(?![^\s;])"
+)
+_BARE_LANGUAGES = frozenset(
+    """bash c cpp csharp css diff elixir go haskell html java javascript js json kotlin lua perl php python r ruby rust
+    scala sh shell sql swift toml ts typescript xml yaml""".split()  # noqa: SIM905
+)
+_NO_LANGUAGE = frozenset(["default", "none", "text", "plain", "plaintext", "nohighlight", "auto", "undefined", "txt"])
+_WORD = re.compile(r"[\w+#-]{1,20}").fullmatch
+
+
+def source(element: Element) -> str:
+    """The text of a code block, without line numbers or buttons."""
+    is_plain = element.select_one(_NEEDS_CARE) is None
+    text = _by_line(element) if not is_plain else element.text
+    return clean(text).replace("\xa0", " ").rstrip().lstrip("\n")
+
+
+_NEEDS_CARE = ", ".join(
+    [*_LINE_TAGS, "br", "button", "[data-line]", *(f".{name}" for name in GUTTERS | _CONTROLS | _LINE_CLASSES)]
+)
+
+
+def _by_line(root: Element) -> str:
+    """Highlighters end a line with a newline, a `br`, an element for each line, or several of these at once."""
+    parts = ["\n"]
+    line_just_ended = False
+    stack: list[Node | int] = list(reversed(root.children))
+    while stack:
+        node = stack.pop()
+        if isinstance(node, Text):
+            data = node.data
+            if line_just_ended and data.isspace() and "\n" in data:
+                data = (
+                    data.partition("\n")[2].rstrip(" \t") if stack and _is_line(stack[-1]) else data.partition("\n")[2]
+                )
+            elif line_just_ended:
+                data = data.removeprefix("\n")
+            line_just_ended = False
+            parts += [data] if data else []
+        elif isinstance(node, int):  # A line closes. It began when `parts` had this length.
+            if len(parts) == node or not parts[-1].endswith("\n"):
+                parts.append("\n")
+                line_just_ended = True
+        elif isinstance(node, Element) and not _is_furniture(node):
+            if node.tag == "br":
+                parts += [] if line_just_ended else ["\n"]
+                line_just_ended = False
+            elif _is_line(node):
+                parts += [] if parts[-1].endswith("\n") else ["\n"]
+                stack.append(len(parts))
+                line_just_ended = False
+            stack += reversed(node.children)
+    return "".join(parts)
+
+
+def _is_line(node: Node | int) -> bool:
+    if not isinstance(node, Element):
+        return False
+    return node.tag in _LINE_TAGS or node.attr("data-line") is not None or not _LINE_CLASSES.isdisjoint(_classes(node))
+
+
+def _is_furniture(element: Element) -> bool:
+    names = _classes(element)
+    return (
+        element.tag == "button"
+        or not _CONTROLS.isdisjoint(names)
+        or (not GUTTERS.isdisjoint(names) and is_gutter(element))
+    )
+
+
+def is_gutter(element: Element) -> bool:
+    """Some sites give a gutter's class to the code itself, so the text must agree."""
+    return all(piece.replace("\n", "").replace(" ", "").strip(".:|").isdigit() for piece in element.stripped_strings)
+
+
+def _classes(element: Element) -> list[str]:
+    return (element.attr("class") or "").split()
+
+
+def language(element: Element) -> str:
+    """The language that the block, its `code` element or one of its wrappers declares."""
+    inner = element.find("code")
+    wrappers = [node for node in islice(element.ancestors, 6) if isinstance(node, Element)]
+    for distance, node in enumerate([inner or element, element, *wrappers]):
+        names = node.attr("class") or ""
+        if distance > 3 and "highlight" not in names and "language-" not in names:
+            continue
+        declared = node.attr("data-language") or node.attr("data-lang") or node.attr("language") or ""
+        if node.tag in ("html", "body"):
+            break
+        if named := _NAMED_LANGUAGE.search(names):
+            declared = named[1]
+        elif not declared and (distance < 2 or "highlight" in names):
+            declared = (
+                next((name for name in [*names.split(), node.attr("lang")] if name in _BARE_LANGUAGES), None) or ""
+            )
+        if _WORD(declared):
+            return "" if declared.lower() in _NO_LANGUAGE else declared.lower()
+    return ""

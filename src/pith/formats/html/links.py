@@ -1,0 +1,40 @@
+"""Link targets: absolute, and only where they are worth their bytes."""
+
+import re
+
+import ada_url
+
+MAX_LENGTH = 500
+_TRACKING = re.compile(r"(?<=[?&])(?:utm_\w+|fbclid|gclid|msclkid|mc_[ce]id)=[^&#]*&?")
+_PLAIN = re.compile(r"[\w/.~%#:@+,;=?&!*-]*", re.ASCII).fullmatch
+_MARKDOWN_SAFE = str.maketrans({"(": "%28", ")": "%29", " ": "%20", "|": "%7C", "`": "%60", "\\": "%5C"})
+
+
+class Links:
+    """Resolves the links of one page."""
+
+    def __init__(self, url: str, base: str) -> None:
+        self.page = _join(url, "").partition("#")[0]
+        self.base = _join(url, base) or self.page
+        self.origin = _join(self.base, "/")[:-1]
+
+    def target(self, href: str) -> str:
+        """Where a link leads. Empty if that is this page, a script, a payload or too long to be of use."""
+        if href[:1] == "#" or len(href) > MAX_LENGTH:
+            return ""
+        url = self.origin + href if href[:1] == "/" and href[1:2] != "/" else href
+        if not (url.startswith(("https://", "http://")) and _PLAIN(url) and "/." not in url):
+            url = _join(self.base, href)
+            if not url.startswith(("https://", "http://", "mailto:", "ftp://")):
+                return ""
+            url = url.translate(_MARKDOWN_SAFE)
+        if "?" in url:
+            url = _TRACKING.sub("", url).replace("?#", "#").replace("&#", "#").rstrip("?&")
+        return "" if url.partition("#")[0] == self.page or len(url) > 2 * MAX_LENGTH else url
+
+
+def _join(base: str, href: str) -> str:
+    try:
+        return ada_url.join_url(base or href, href)
+    except ValueError:
+        return ""
