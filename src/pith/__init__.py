@@ -1,1 +1,3 @@
 """Web search and page reading for coding agents."""
+
+__version__ = "0.1.0"

@@ -51,3 +51,8 @@ def size_label(size: int) -> str:
     if size < KB:
         return f"{size} bytes"
     return f"{size / KB:.0f} KB" if size < MB else f"{size / MB:.1f} MB".replace(".0", "")
+
+
+def unquoted(typed: str) -> str:
+    """A value as people type it, without the spaces, quotes or byte-order mark around it."""
+    return clean(typed).strip().strip("\"'“”‘’").strip()
