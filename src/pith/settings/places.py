@@ -1,4 +1,4 @@
-"""Where pith keeps its own files."""
+"""Where settings and stored data live."""
 
 import os
 from pathlib import Path
@@ -23,6 +23,12 @@ def store_directory() -> Path:
 def agent_directory() -> Path:
     """Pi's own directory. Under omp, the bridge sets the variable."""
     return Path(variable("PI_CODING_AGENT_DIR") or "~/.pi/agent").expanduser()
+
+
+def locate(place: str) -> Path:
+    """A path that starts with `~`, `$AGENT` or `$CONFIG`."""
+    root, _, rest = place.partition("/")
+    return {"~": Path.home, "$AGENT": agent_directory, "$CONFIG": config_directory}[root]() / rest
 
 
 def _home() -> Path | None:
