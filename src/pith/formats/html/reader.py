@@ -372,6 +372,18 @@ class Reader:
             self.emit("code", text, f"{fence}{code.language(element)}\n{text}\n{fence}")
         return iter(())
 
+    def listing(self, element: Element) -> Steps:
+        """An element that highlighters use in place of `pre`, or around it."""
+        is_code = element.tag not in _INLINE and element.select_one("div.line, .cm-line, .blob-code, .CodeMirror-line, br")
+        if is_code and not element.select_one("pre:not(.CodeMirror-line)"):
+            return self.preformatted(element)
+        return _BY_TAG.get(element.tag, Reader.plain)(self, element)
+
+    def code_span(self, element: Element) -> Steps:
+        if len(element) > 2 and not self.run.styles and element.find("br") and not self.run.has_words():
+            return self.preformatted(element)
+        return self.styled(element)
+
     def table(self, element: Element) -> Steps:
         """Read the cells as ordinary blocks, then fold them into one if they turn out to be data."""
         outer = self.marker, self.indent
@@ -417,6 +429,7 @@ def _table(entries: dict[str, Handler]) -> dict[str, Handler]:
 _BY_TAG = _table(
     {
         " ".join(_STYLES): Reader.styled,
+        "code": Reader.code_span,
         "a": Reader.link,
         "br": Reader.line_break,
         "img": Reader.image,
@@ -441,6 +454,7 @@ _BY_CLASS = _table(
         "admonition theme-admonition markdown-alert callout admonitionblock": Reader.quote,
         "admonition-title markdown-alert-title callout-title": Reader.label,
         "MathJax_Preview viewcode-link mw-editsection mw-cite-backlink": Reader.skip,
+        "fragment syntaxhighlighter js-file-line-container CodeMirror-code cm-content w3-code": Reader.listing,
         " ".join(code.GUTTERS): Reader.gutter,
     }
 )

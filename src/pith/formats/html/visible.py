@@ -4,7 +4,9 @@ import re
 from functools import lru_cache
 from itertools import islice
 
-from turbohtml import Comment, Element
+from turbohtml import Element
+
+from pith.formats.html import streamed
 
 _NEVER_SHOWN = (
     "head, title, script, style, template, svg, iframe, canvas, video, audio, select, datalist, textarea, noembed,"
@@ -34,20 +36,36 @@ _OPENS = re.compile(
     r"tab(?!le)|accordion|collaps|spoiler|answer|faq|expand|toggle|panel|read-?more|show-?more|code-?group",
     re.IGNORECASE,
 )
+_WHOLE_PAGE = 1000  # Characters.
 
 
 def tidy(root: Element) -> None:
     for element in list(root.iter_elements(("script", "template"))):
         _keep_content(element)
-    _place_streamed(root)
+    streamed.restore(root)
     root.remove(_NEVER_SHOWN)
     for tablist in root.select("[role=tablist], .tabbed-labels"):
         _label_tabs(tablist)
+    _drop_hidden(root)
+
+
+def _drop_hidden(root: Element) -> None:
     hidden = [element for element in root.select("[hidden], [style]") if _is_hidden(element)]
     controlled = _controlled(root) if hidden else set()
+    largest, most = None, _WHOLE_PAGE
     for element in hidden:
-        if element.tag != "body" and not can_open(element) and element.attr("id") not in controlled:
+        is_shown = element.tag == "body" or can_open(element) or element.attr("id") in controlled
+        if not is_shown and root in element.ancestors:
+            if element.select_one("h1, h2, h3") and (size := _text_size(element)) > most:
+                element.insert_before(place := Element("div"))
+                largest, most = (element, place), size
             element.extract()
+    if largest and most > _text_size(root):  # This is the page itself, which a script shows once it is ready.
+        largest[1].replace_with(largest[0])
+
+
+def _text_size(element: Element) -> int:
+    return sum(map(len, element.stripped_strings))
 
 
 def _keep_content(element: Element) -> None:
@@ -59,32 +77,6 @@ def _keep_content(element: Element) -> None:
         element.replace_with(formula)
     elif element.tag == "template" and element.attr("shadowrootmode"):
         element.replace_with(*[node for content in element for node in content])
-
-
-def _place_streamed(root: Element) -> None:
-    """React sends late content in hidden `S:n` containers, which a script moves to the `B:n` or `P:n` marker."""
-    markers = {marker.attr("id"): marker for marker in root.iter_elements("template")}
-    for container in root.select('[hidden][id*="S:"], table[hidden] > [id*="S:"]'):
-        name = container.attr("id") or ""
-        marker = markers.pop(name.replace("S:", "B:"), None) or markers.pop(name.replace("S:", "P:"), None)
-        if marker is None or container in marker.ancestors:
-            container.attrs.pop("hidden", None)
-            continue
-        if "B:" in (marker.attr("id") or ""):
-            _drop_fallback(marker)
-        marker.replace_with(*container.children)
-
-
-def _drop_fallback(marker: Element) -> None:
-    """Remove the "Loading…" that stands between a marker and its closing comment."""
-    depth = 0
-    for count, node in enumerate(islice(marker.next_siblings, 100)):
-        if isinstance(node, Comment):
-            depth += node.data.startswith("$") - (node.data == "/$")
-            if depth < 0:
-                for fallback in list(islice(marker.next_siblings, count)):
-                    fallback.extract()
-                return
 
 
 def _label_tabs(tablist: Element) -> None:

@@ -1,0 +1,136 @@
+"""A page as arrays, which is what the classifier measures. A box is an element, seen as a range of blocks."""
+
+from collections.abc import Hashable, Iterable
+from functools import cache
+from operator import attrgetter
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pith.document import Document
+from pith.formats.html.reader import Page
+
+Array = NDArray[Any]
+
+SAMPLE = 320
+"""How many characters of each block are counted. The rest is taken to be alike."""
+CHARACTERS = {
+    "space": " \n",
+    "comma": ",;，、；",
+    "stop": ".!?。！？…\"”」",
+    "colon": ":：",
+    "digit": "0123456789",
+    "capital": "ABCDEFGHIJKLMNOPQRSTUVWXYZ",
+    "separator": "|/·•»›>→©@#｜",
+    "currency": "$€£¥￥₹%",
+}
+_UNSPACED = (0x0E00, 0x0EFF), (0x3040, 0x30FF), (0x3400, 0x9FFF)  # Thai and Lao, kana, Han.
+_WORDS_PER_SIGN, _LETTERS_PER_SIGN = 0.55, 3.2  # What one such sign is worth in English.
+
+
+class Layout:
+    def __init__(self, page: Page, document: Document) -> None:
+        self.url, self.title, self.description = document.url, document.title, document.description
+        self.texts = [block.text[:SAMPLE] for block in page.blocks]
+        self.size = len(self.texts)
+        self.index = np.arange(self.size)
+        self.kinds = np.array([_KINDS[block.kind] for block in page.blocks])
+        self.is_bold = np.array([block.markdown[-1] == "*" for block in page.blocks])
+        self.box, self.links, linked, self.images = _columns(page.places, "box", "links", "linked", "images")
+        self.hrefs = [place.href for place in page.places]
+        self.inline_names = [place.classes for place in page.places]
+        self._count_characters(np.array([len(block.text) for block in page.blocks]), linked)
+
+        self.parent, self.start, self.end = _columns(page.boxes, "parent", "start", "end")
+        elements = [box.element for box in page.boxes]
+        self.tags = [element.tag for element in elements]
+        self.names = [
+            (element.attr("class"), element.attr("id"), element.attr("role") or element.attr("itemprop"))
+            for element in elements
+        ]
+        self._trace_tree()
+
+    def _count_characters(self, lengths: Array, linked: Array) -> None:
+        """Lengths are in English letters and words, so that one model serves the scripts that have no spaces."""
+        sampled = np.minimum(lengths, SAMPLE)
+        codes = np.frombuffer(("".join(self.texts) + " ").encode("utf-32-le"), np.uint32)
+        classes = _character_classes().take(codes, mode="clip")
+        width = len(CHARACTERS) + 2
+        counts = np.bincount(np.repeat(self.index * width, sampled) + classes[:-1], minlength=self.size * width)
+        scaled = counts.reshape(-1, width).T * (lengths / np.maximum(sampled, 1))
+        self.counts = dict(zip(CHARACTERS, scaled[2:], strict=True))
+        self.last_character = classes[sampled.cumsum() - 1]
+        self.letters = lengths + (_LETTERS_PER_SIGN - 1) * scaled[1]
+        self.words = self.counts["space"] + _WORDS_PER_SIGN * scaled[1] + (lengths > 0)
+        self.link_share = np.minimum(linked / np.maximum(lengths, 1), 1)
+        self.is_unspaced = bool(scaled[1].sum() > lengths.sum() / 20)
+
+    def _trace_tree(self) -> None:
+        sizes = (self.end - self.start).tolist()
+        wider, paths = [0], [0]
+        for parent, size, tag, (classes, _, _) in zip(self.parent[1:].tolist(), sizes[1:], self.tags[1:], self.names[1:], strict=True):
+            wider.append(parent if sizes[parent] > size else wider[parent])
+            paths.append(hash((paths[parent], tag, classes and classes[:5])))
+        up = np.array(wider)
+        self.containers = [np.where((self.end - self.start)[self.box] > 1, self.box, up[self.box])]
+        """For each block, the boxes around it from the inside out. Each holds more blocks than the last."""
+        for _ in range(4):
+            self.containers.append(up[self.containers[-1]])
+        self.twins = groups(map(paths.__getitem__, self.box.tolist()))
+        """Blocks that are reached by the same tags and classes share a number."""
+
+    def along_path(self, values: Array) -> Array:
+        """For each block, the sum of `values` over the boxes that hold it."""
+        steps = np.bincount(self.start, values, self.size + 1) - np.bincount(self.end, values, self.size + 1)
+        return steps[:-1].cumsum()
+
+    def in_boxes(self, sums: Array) -> Array:
+        """For each box, the totals over its blocks, given their running sums."""
+        return np.asarray(sums.take(self.end, -1) - sums.take(self.start, -1))
+
+    def around(self, sums: Array, first: int, last: int) -> Array:
+        """For each block, the totals over those from `first` to `last` places after it, given their running sums."""
+        return np.asarray(sums.take(self.index + (last + 1), -1, mode="clip") - sums.take(self.index + first, -1, mode="clip"))
+
+    def shifted(self, values: Array, by: int) -> Array:
+        return values.take(self.index + by, -1, mode="clip")
+
+    def shared_with(self, block: int) -> Array:
+        """For each block, the smallest box that holds both it and `block`."""
+        holds = (self.start <= block) & (block < self.end)
+        return np.flatnonzero(holds)[self.along_path(holds).astype(int) - 1]
+
+    def is_kind(self, kind: str) -> Array:
+        return np.asarray(self.kinds == _KINDS[kind])
+
+
+_KINDS = {"paragraph": 0, "item": 1, "term": 2, "heading": 3, "table": 4, "code": 5}
+
+
+def running(values: Array) -> Array:
+    """Sums along the last axis, starting from zero."""
+    sums = np.zeros((*values.shape[:-1], values.shape[-1] + 1))
+    np.cumsum(values, -1, out=sums[..., 1:])
+    return sums
+
+
+def groups(keys: Iterable[Hashable]) -> Array:
+    """For each key, the index at which it first appears."""
+    first: dict[Hashable, int] = {}
+    return np.array([first.setdefault(key, at) for at, key in enumerate(keys)])
+
+
+def _columns(records: list[Any], *fields: str) -> list[Array]:
+    return [np.fromiter(map(attrgetter(field), records), int, len(records)) for field in fields]
+
+
+@cache
+def _character_classes() -> Array:
+    """By code point: 1 for signs of a script without spaces, then the classes of `CHARACTERS`, and 0 for the rest."""
+    table = np.zeros(0x10000, np.uint8)
+    for first, last in _UNSPACED:
+        table[first : last + 1] = 1
+    for number, characters in enumerate(CHARACTERS.values(), 2):
+        table[list(map(ord, characters))] = number
+    return table

@@ -1,0 +1,79 @@
+"""The words that a page uses in its markup and its text. The model has a weight for each that it knows."""
+
+import re
+from itertools import repeat
+
+import numpy as np
+
+from pith.formats.html.layout import Array, Layout
+
+_NAME_PIECES = re.compile(r"[A-Z]?[a-z]{2,}|[A-Z]{2,}|<\w+|\0").findall
+_OPENING = 48  # Characters. What a block is shows in how it starts.
+
+# The training pages are English, so the stock phrases of Chinese and Japanese sites are read as their English twins.
+_STOCK_PHRASES = {
+    "copyright © rights reserved": "版权 版權 著作権 ICP备 公网安备 無断転載 转载 轉載 免责声明",
+    "related": "相关文章 相关阅读 相关新闻 相关推荐 推荐阅读 相關文章 延伸閱讀 猜你喜欢 関連記事 関連ニュース あわせて読みたい",
+    "popular": "热门 熱門 排行 人気記事 ランキング おすすめ記事",
+    "comments": "评论 評論 留言 コメント",
+    "reply": "回复 回覆 返信",
+    "share": "分享 シェア 点赞 收藏 ツイート",
+    "previous": "上一篇 上一页 上一頁 前の記事 前へ",
+    "next": "下一篇 下一页 下一頁 次の記事 次へ",
+    "login": "登录 登入 注册 ログイン 会員登録",
+    "subscribe": "订阅 訂閱 扫码 关注我们 購読 メルマガ",
+    "privacy policy": "隐私 隱私 プライバシー 利用規約",
+    "contact us": "联系我们 聯絡我們 关于我们 お問い合わせ 会社概要",
+    "home": "首页 首頁 当前位置 ホーム トップページ",
+    "advertisement": "广告 廣告 広告 スポンサー",
+    "tags": "标签 標籤 タグ カテゴリ",
+    "author": "责任编辑 责编 作者 著者",
+    "published": "发布时间 发表于 公開日 投稿日 更新日",
+    "read more": "阅读全文 查看更多 続きを読む もっと見る",
+    "table contents": "目录 目錄 目次",
+}
+_ENGLISH = {phrase: f" {english} " for english, phrases in _STOCK_PHRASES.items() for phrase in phrases.split()}
+_STOCK_PHRASE = re.compile("|".join(_ENGLISH))
+_WORDS = re.compile(r"[a-z]+|[:?|©$»→\0]").findall
+
+
+class Bags:
+    """A bag of tokens for each of many owners. One search splits them all, which is what makes this quick."""
+
+    def __init__(self, tokens: list[str], owners: Array) -> None:
+        self.tokens = tokens
+        """Each bag's tokens, then a NUL."""
+        self.owners = owners
+        """For each owner, the number of its bag."""
+
+    def numbered(self, vocabulary: dict[str, int]) -> tuple[Array, Array]:
+        """The bag and the number of each token. NUL is number 0 and unknown tokens are number 1."""
+        numbers = np.fromiter(map(vocabulary.get, self.tokens, repeat(1)), int, len(self.tokens))
+        ends = numbers == 0
+        return ends.cumsum() - ends, numbers
+
+    def scores(self, vocabulary: dict[str, int], weights: Array) -> Array:
+        """Each owner's total by each row of `weights`."""
+        bags, numbers = self.numbered(vocabulary)
+        return np.array([np.bincount(bags, row.take(numbers)) for row in weights]).take(self.owners, 1)
+
+
+def of_markup(layout: Layout) -> Bags:
+    """Tags and the pieces of classes, ids and roles: for each box, then for each block's inline elements."""
+    names = [
+        f"<{tag} {classes or ''} {name or ''} {role or ''}" if tag != "body" else ""
+        for tag, (classes, name, role) in zip(layout.tags, layout.names, strict=True)
+    ]
+    names[0] = ""
+    distinct: dict[str, int] = {}
+    owners = np.array([distinct.setdefault(name, len(distinct)) for name in names + layout.inline_names])
+    pieces = _NAME_PIECES("\0".join([name[:120] for name in distinct]) + "\0")
+    return Bags(" ".join(pieces).lower().split(" "), owners)
+
+
+def of_text(layout: Layout) -> Bags:
+    """The opening words of each block."""
+    openings = "\0".join([text[:_OPENING] for text in layout.texts]) + "\0"
+    if layout.is_unspaced:
+        openings = _STOCK_PHRASE.sub(lambda phrase: _ENGLISH[phrase[0]], openings)
+    return Bags(_WORDS(openings.lower()), layout.index)
