@@ -1,16 +1,52 @@
 """Bytes in, a `Document` out. Nothing here touches the network, the disk or the clock."""
 
+from importlib import import_module
+
 from pith.document import Document
+from pith.errors import TooLarge
+from pith.formats.kinds import Kind, identify
+from pith.text import MB, size_label
+
+MAX_SIZE = 32 * MB
+
+_FROM_BYTES = ("pdf", "office", "image", "binary")
 
 
 def extract(body: bytes | str, *, url: str = "", media_type: str = "") -> Document:
     """Read a body that you already have. `media_type` is its `Content-Type`, with any charset."""
-    from pith.formats import markdown, plain
+    return parse(body, url, identify(body, url, media_type))
 
-    kind, _, charset = media_type.partition("; charset=")
-    if kind == "text/html":
-        from pith.formats import html
 
-        return html.parse(body, url, charset or None)
-    source = body if isinstance(body, str) else body.decode(errors="replace")
-    return (markdown if kind == "text/markdown" else plain).parse(source, url)
+def parse(body: bytes | str, url: str, kind: Kind) -> Document:
+    """Each format is the module of that name, imported when it is first met."""
+    if len(body) > MAX_SIZE:
+        raise TooLarge(f"The file is over the limit of {size_label(MAX_SIZE)}.")
+    module = import_module(f"pith.formats.{kind.format}")
+    document: Document
+    if kind.format == "html":
+        document = module.parse(body, url, kind.charset or None)
+    elif kind.format in _FROM_BYTES:
+        document = module.parse(body, url, kind.media_type)
+    else:
+        document = module.parse(decode(body, kind.charset), url)
+    return document
+
+
+def as_sent(kind: Kind) -> Kind:
+    """How to show a body without interpreting it."""
+    if kind.format == "image":
+        return kind
+    return kind._replace(format="binary" if kind.format in _FROM_BYTES else "plain")
+
+
+def decode(body: bytes | str, charset: str = "") -> str:
+    """Text by a browser's rules: the byte-order mark, then the declared charset, then the bytes themselves."""
+    if isinstance(body, str):
+        return body
+    from turbohtml.detect import detect
+
+    match = detect(body)
+    try:
+        return body.decode(f"whatwg-{charset}" if charset and not match.bom else match.codec or "utf-8", "replace")
+    except LookupError:  # Browsers ignore a charset that they do not know.
+        return decode(body)

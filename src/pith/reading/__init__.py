@@ -8,7 +8,6 @@ import msgspec
 from pith import formats
 from pith.document import Document
 from pith.errors import NotFound, Unreadable
-from pith.formats import plain
 from pith.net.messages import Request
 from pith.net.web import Web
 
@@ -46,9 +45,8 @@ class Reader:
         return await self.parse(response.body, response.url, response.headers.get("content-type", ""), raw=job.raw)
 
     async def parse(self, body: bytes, url: str, media_type: str = "", *, raw: bool = False) -> Page:
-        if raw:
-            return Page(plain.parse(body.decode(errors="replace"), url), body)
-        return Page(formats.extract(body, url=url, media_type=media_type))
+        kind = formats.identify(body, url, media_type)
+        return Page(formats.parse(body, url, formats.as_sent(kind) if raw else kind), body if raw else b"")
 
     async def close(self) -> None:
         pass
