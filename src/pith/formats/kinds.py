@@ -63,7 +63,7 @@ def _is_binary(start: bytes) -> bool:
 def _text_format(start: str, path: str, declared: str) -> Format:
     if declared in ("text/markdown", "text/x-markdown"):
         return "html" if _HTML.match(start) else "markdown"
-    if _FEED.match(start):
+    if declared != "text/plain" and _FEED.match(start):
         return "feed"
     is_json = start.lstrip().startswith(('{"', '[{"'))
     if declared in ("text/html", "application/xhtml+xml"):
