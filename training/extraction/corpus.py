@@ -59,9 +59,14 @@ class Sample:
         return gzip.decompress(self.path.read_bytes()) if self.path.suffix == ".gz" else self.path.read_bytes()
 
     @property
+    def charset(self) -> str | None:
+        """WCXB saved its pages as UTF-8, whatever they declare."""
+        return None if self.container else "utf-8"
+
+    @property
     def site(self) -> str:
         """The registered domain, so that a site's subdomains share its fold."""
-        labels = self.url.split("/")[2].split(".") if "//" in self.url else [self.url]
+        labels = self.url.split("/")[2].split(".") if "//" in self.url else [self.name]
         return ".".join(labels[-3:] if labels[-2:-1] in (["co"], ["com"], ["org"], ["gov"], ["ac"]) else labels[-2:])
 
     @property
@@ -74,7 +79,13 @@ def wcxb(data: Path) -> list[Sample]:
     with gzip.open(folder / "labels.jsonl.gz") as lines:
         labels = list(map(json.loads, lines))
     return [
-        Sample(label["id"], label["url"], label["type"], folder / f"html/{label['id']}.html.gz", label["main_content"])
+        Sample(
+            label["id"],
+            label["url"] or "",
+            label["type"],
+            folder / f"html/{label['id']}.html.gz",
+            label["main_content"] or "",
+        )
         for label in labels
     ]
 
@@ -86,7 +97,9 @@ def manuals(folder: Path) -> list[Sample]:
     for package, pattern, container in MANUALS:
         if not (share / "doc" / package).exists():
             _unpack(package, folder)
-        paths = sorted(path for path in share.glob(pattern) if path.is_file() and 3000 < path.stat().st_size < _LARGEST_PAGE)
+        paths = sorted(
+            path for path in share.glob(pattern) if path.is_file() and 3000 < path.stat().st_size < _LARGEST_PAGE
+        )
         site = re.sub(r"-(en|zh-cn|ja)$", "", package)
         for path in random.Random(site).sample(paths, min(len(paths), PAGES_PER_MANUAL)):
             name = path.relative_to(share).as_posix()

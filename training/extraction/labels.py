@@ -4,7 +4,7 @@ from collections import defaultdict
 
 import numpy as np
 
-from pith.formats.html.reader import Page
+from pith.formats.html.page import Page
 from training.extraction.corpus import Sample, words
 
 RUN = 4

@@ -5,7 +5,9 @@ import turbohtml
 from pith.document import Block, Document
 from pith.formats.html import metadata, visible
 from pith.formats.html.links import Links
-from pith.formats.html.reader import Page, Reader
+from pith.formats.html.page import Page
+from pith.formats.html.reader import Reader
+from pith.formats.html.rules import RULES
 
 
 def parse(body: bytes | str, url: str = "", charset: str | None = None) -> Document:
@@ -21,7 +23,7 @@ def fragment(html: str, url: str = "") -> list[Block]:
     """The blocks of a piece of HTML that is all content, such as an answer or a feed entry."""
     root = turbohtml.parse_fragment(html, positions=False)
     visible.tidy(root)
-    return Reader(Links(url, url)).read(root).blocks
+    return Reader(RULES, Links(url, url)).read(root).blocks
 
 
 def read(body: bytes | str, url: str = "", charset: str | None = None) -> tuple[Document, Page]:
@@ -33,7 +35,7 @@ def read(body: bytes | str, url: str = "", charset: str | None = None) -> tuple[
     base = root.find("base", href=True)
     links = Links(url, base.attr("href") or "" if base else "")
     visible.tidy(root)
-    page = Reader(links).read(root)
+    page = Reader(RULES, links).read(root)
     document.blocks, document.anchors = page.blocks, page.anchors
     document.title = metadata.headline(document)
     return document, page

@@ -10,7 +10,7 @@ from pith.text import clean
 GUTTERS = frozenset(
     """blob-num code-line-number crayon-nums gutter hljs-ln-numbers line-number line-numbers-rows linenodiv lineno
     linenos linenumber ln lnt react-syntax-highlighter-line-number rouge-gutter CodeMirror-gutter-wrapper
-    CodeMirror-linenumber cm-gutters urvanov-syntax-highlighter-nums""".split()  # noqa: SIM905
+    CodeMirror-linenumber cm-gutters urvanov-syntax-highlighter-nums""".split()
 )
 _CONTROLS = frozenset(["copy-button", "copybtn", "sr-only", "ttc", "twoslash-popup-container", "tooltip"])
 _LINE_CLASSES = frozenset(["line", "code-line", "token-line", "cm-line", "ec-line", "giallo-l"])
@@ -21,7 +21,7 @@ _NAMED_LANGUAGE = re.compile(
 )
 _BARE_LANGUAGES = frozenset(
     """bash c cpp csharp css diff elixir go haskell html java javascript js json kotlin lua perl php python r ruby rust
-    scala sh shell sql swift toml ts typescript xml yaml""".split()  # noqa: SIM905
+    scala sh shell sql swift toml ts typescript xml yaml""".split()
 )
 _NO_LANGUAGE = frozenset(["default", "none", "text", "plain", "plaintext", "nohighlight", "auto", "undefined", "txt"])
 _WORD = re.compile(r"[\w+#-]{1,20}").fullmatch
@@ -85,6 +85,19 @@ def _is_furniture(element: Element) -> bool:
         or not _CONTROLS.isdisjoint(names)
         or (not GUTTERS.isdisjoint(names) and is_gutter(element))
     )
+
+
+def is_listing(element: Element) -> bool:
+    """Whether a highlighter's container stands in place of a `pre`, rather than around one."""
+    has_lines = element.select_one("div.line, .cm-line, .blob-code, .CodeMirror-line, br") is not None
+    return has_lines and element.select_one("pre:not(.CodeMirror-line)") is None
+
+
+def has_lines(code: Element) -> bool:
+    """Whether a `code` element is a block of several lines, though no `pre` says so."""
+    if len(code) > 2 and code.select_one("br, .line, .token-line"):
+        return True
+    return code.text.strip().count("\n") > 1
 
 
 def is_gutter(element: Element) -> bool:

@@ -1,7 +1,7 @@
 """Deciding which blocks are the page's content."""
 
 from pith.document import Document
-from pith.formats.html.reader import Page
+from pith.formats.html.page import Page
 
 
 def mark(page: Page, document: Document) -> None:

@@ -18,7 +18,13 @@ _TAG_GROUPS = (
     *("nav", "aside", "footer", "header", "form", "button", "noscript", "section", "details"),
 )
 _TAG_GROUP = {tag: number for number, tags in enumerate(_TAG_GROUPS) for tag in tags.split()}
-_ROLE_TAGS = {"main": "main", "navigation": "nav", "complementary": "aside", "contentinfo": "footer", "banner": "header"}
+_ROLE_TAGS = {
+    "main": "main",
+    "navigation": "nav",
+    "complementary": "aside",
+    "contentinfo": "footer",
+    "banner": "header",
+}
 _ADDRESS_HINTS = (
     r"forum|thread|topic|/t/|question|discuss|communit|/comments/|/issues/",
     r"docs?\b|manual|reference|api\b|wiki|tutorial",
@@ -82,11 +88,19 @@ def _surroundings(survey: Survey) -> Features:
     layout, prose = survey.layout, survey.prose
     index, letters = layout.index, layout.letters
     measures = [letters, prose, survey.linked, survey.is_repeat * letters, survey.within("p") * letters]
-    sums = running(np.array([*measures, survey.is_heading, layout.images, layout.counts["currency"], np.ones(layout.size)]))
+    sums = running(
+        np.array([*measures, survey.is_heading, layout.images, layout.counts["currency"], np.ones(layout.size)])
+    )
     total, boxes = sums[:, -1] + 1, layout.in_boxes(sums)
     prose_share = boxes[1] / total[1]
     described = np.vstack(
-        [boxes[-1], boxes[0] / total[0], prose_share, boxes[1:5] / (boxes[0] + 1), boxes[5:8] / np.maximum(boxes[-1], 1)]
+        [
+            boxes[-1],
+            boxes[0] / total[0],
+            prose_share,
+            boxes[1:5] / (boxes[0] + 1),
+            boxes[5:8] / np.maximum(boxes[-1], 1),
+        ]
     )
     for level in (0, 1, 3):
         yield f"container {level}", described.take(layout.containers[level], 1)
@@ -122,7 +136,12 @@ def _surroundings(survey: Survey) -> Features:
     yield "before", layout.around(sums[1:3], -5, -1)
     yield "after", layout.around(sums[1:3], 1, 5)
     has = survey.inside[[_TAG_GROUP["main"], _TAG_GROUP["article"]]].any(1)
-    yield "page", _constant(layout, total[-1], total[1], total[1] / total[0], np.max(votes) / total[1], total[7] / total[-1], *has)
+    yield (
+        "page",
+        _constant(
+            layout, total[-1], total[1], total[1] / total[0], np.max(votes) / total[1], total[7] / total[-1], *has
+        ),
+    )
 
 
 def _tokens(survey: Survey, markup: Array, text: Array) -> Features:
@@ -151,7 +170,10 @@ def _address(layout: Layout) -> Features:
     url = layout.url.lower()
     path = url.partition("//")[2].partition("/")[2].partition("?")[0].strip("/")
     hints = [bool(re.search(hint, url)) for hint in _ADDRESS_HINTS]
-    yield "address", _constant(layout, *hints, len(path.rpartition("/")[2]) if url else -1)
+    yield (
+        "address",
+        _constant(layout, *hints, layout.is_dated, layout.is_signed, len(path.rpartition("/")[2]) if url else -1),
+    )
 
 
 def second_look(survey: Survey, chances: Array) -> Features:
@@ -179,7 +201,10 @@ def second_look(survey: Survey, chances: Array) -> Features:
     yield "from best box", np.array([layout.index - layout.start[best], layout.index - layout.end[best]])
     middle = min(int(np.searchsorted(sums[0, 1:], total[0] / 2)), layout.size - 1)
     yield "fit of shared box", fit[layout.shared_with(middle)] / fit[best]
-    yield "page content", _constant(layout, total[0], total[0] / total[1], fit[best], np.sum(expected * chances) / total[0])
+    yield (
+        "page content",
+        _constant(layout, total[0], total[0] / total[1], fit[best], np.sum(expected * chances) / total[0]),
+    )
 
 
 def matrix(features: Features) -> Array:
@@ -194,7 +219,10 @@ def _constant(layout: Layout, *values: float) -> Array:
 def _inside_tags(layout: Layout) -> Array:
     """For each group of tags, how many of them are open at each block."""
     other, width = len(_TAG_GROUPS), layout.size + 1
-    rows = [_TAG_GROUP.get(_ROLE_TAGS.get(role, tag) if role else tag, other) for tag, (_, _, role) in zip(layout.tags, layout.names, strict=True)]
+    rows = [
+        _TAG_GROUP.get(_ROLE_TAGS.get(role, tag) if role else tag, other)
+        for tag, role in zip(layout.tags, layout.roles, strict=True)
+    ]
     offsets = np.array(rows) * width
     steps = np.bincount(offsets + layout.start, minlength=(other + 1) * width)
     steps -= np.bincount(offsets + layout.end, minlength=(other + 1) * width)

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pith.document import Document
-from pith.formats.html.reader import Page
+from pith.formats.html.page import Box, Page
 
 Array = NDArray[Any]
 
@@ -18,7 +18,7 @@ SAMPLE = 320
 CHARACTERS = {
     "space": " \n",
     "comma": ",;，、；",
-    "stop": ".!?。！？…\"”」",
+    "stop": '.!?。！？…"”」',
     "colon": ":：",
     "digit": "0123456789",
     "capital": "ABCDEFGHIJKLMNOPQRSTUVWXYZ",
@@ -32,6 +32,7 @@ _WORDS_PER_SIGN, _LETTERS_PER_SIGN = 0.55, 3.2  # What one such sign is worth in
 class Layout:
     def __init__(self, page: Page, document: Document) -> None:
         self.url, self.title, self.description = document.url, document.title, document.description
+        self.is_dated, self.is_signed = bool(document.published), bool(document.author)
         self.texts = [block.text[:SAMPLE] for block in page.blocks]
         self.size = len(self.texts)
         self.index = np.arange(self.size)
@@ -43,13 +44,13 @@ class Layout:
         self._count_characters(np.array([len(block.text) for block in page.blocks]), linked)
 
         self.parent, self.start, self.end = _columns(page.boxes, "parent", "start", "end")
-        elements = [box.element for box in page.boxes]
-        self.tags = [element.tag for element in elements]
+        self.tags = [box.tag for box in page.boxes]
+        self.roles = [box.role for box in page.boxes]
         self.names = [
-            (element.attr("class"), element.attr("id"), element.attr("role") or element.attr("itemprop"))
-            for element in elements
+            f"<{box.tag} {box.classes} {box.id} {box.role}" if box.tag != "body" else "" for box in page.boxes
         ]
-        self._trace_tree()
+        """The markup of each box. That of `body` tells of the whole site, and so of no block."""
+        self._trace_tree(page.boxes)
 
     def _count_characters(self, lengths: Array, linked: Array) -> None:
         """Lengths are in English letters and words, so that one model serves the scripts that have no spaces."""
@@ -66,13 +67,15 @@ class Layout:
         self.link_share = np.minimum(linked / np.maximum(lengths, 1), 1)
         self.is_unspaced = bool(scaled[1].sum() > lengths.sum() / 20)
 
-    def _trace_tree(self) -> None:
+    def _trace_tree(self, boxes: list[Box]) -> None:
         sizes = (self.end - self.start).tolist()
         wider, paths = [0], [0]
-        for parent, size, tag, (classes, _, _) in zip(self.parent[1:].tolist(), sizes[1:], self.tags[1:], self.names[1:], strict=True):
-            wider.append(parent if sizes[parent] > size else wider[parent])
-            paths.append(hash((paths[parent], tag, classes and classes[:5])))
-        up = np.array(wider)
+        for box in boxes[1:]:
+            parent = box.parent
+            wider.append(parent if sizes[parent] > box.end - box.start else wider[parent])
+            paths.append(hash((paths[parent], box.tag, box.classes[:5])))
+        self.wider = up = np.array(wider)
+        """For each box, the smallest that holds more blocks."""
         self.containers = [np.where((self.end - self.start)[self.box] > 1, self.box, up[self.box])]
         """For each block, the boxes around it from the inside out. Each holds more blocks than the last."""
         for _ in range(4):
@@ -91,7 +94,9 @@ class Layout:
 
     def around(self, sums: Array, first: int, last: int) -> Array:
         """For each block, the totals over those from `first` to `last` places after it, given their running sums."""
-        return np.asarray(sums.take(self.index + (last + 1), -1, mode="clip") - sums.take(self.index + first, -1, mode="clip"))
+        return np.asarray(
+            sums.take(self.index + (last + 1), -1, mode="clip") - sums.take(self.index + first, -1, mode="clip")
+        )
 
     def shifted(self, values: Array, by: int) -> Array:
         return values.take(self.index + by, -1, mode="clip")

@@ -17,14 +17,14 @@ _BATCH = 256  # Blocks at a time, so that the work stays in the processor's cach
 class Lexicon(msgspec.Struct, dict=True):
     """Linear models over bags of tokens."""
 
-    tokens: str
+    tokens: bytes
     """With spaces between them."""
     weights: bytes
     """As float16: a row for each model, and a column for each number in `vocabulary`."""
 
     @cached_property
-    def vocabulary(self) -> dict[str, int]:
-        return {token: number for number, token in enumerate(["\0", "", *self.tokens.split()])}
+    def vocabulary(self) -> dict[bytes, int]:
+        return {token: number for number, token in enumerate([b"\0", b"", *self.tokens.split()])}
 
     @cached_property
     def rows(self) -> Array:

@@ -10,8 +10,8 @@ from pith.document import Block
 
 MAX_GROWTH = 30
 """Merged cells are repeated. A table that this would make so many times larger is written as prose instead."""
-_LAYOUT_CELL = 600
-"""A cell with this many characters in several blocks is a column of the page, unless the table has headings."""
+_LAYOUT_BLOCKS, _LAYOUT_CELL = 12, 600
+"""A cell with more blocks, or more characters in several blocks, is a column of the page, unless the table has headings."""
 _NUMBER = re.compile(r"\s*(\d{1,5})").match
 
 
@@ -82,20 +82,23 @@ def _is_heading(cell: Cell, y: int) -> bool:
     if y and isinstance(group, Element) and group.tag == "tbody" and next(group.previous_siblings, None) is not None:
         return False
     markdown = cell.blocks[0].markdown
-    return cell.element.tag == "th" or (y == 0 and markdown.startswith("**") and markdown.endswith("**"))
+    return (
+        cell.element.tag == "th"
+        or cell.element.attr("role") == "columnheader"
+        or (y == 0 and markdown.startswith("**") and markdown.endswith("**"))
+    )
 
 
-def fits(table: Element, rows: Rows, has_header: bool) -> bool:
+def fits(table: Element, cells: list[Cell], has_header: bool) -> bool:
     """Whether this is data that a Markdown table can hold, rather than the layout of a page."""
     if table.attr("role") in ("presentation", "none") and not has_header:
         return False
-    for row in rows:
-        for cell in row:
-            for block in cell.blocks:
-                if block.kind in ("table", "code") or (block.kind == "heading" and not has_header):
-                    return False
-            is_long = len(cell.blocks) > 1 and sum(len(block.text) for block in cell.blocks) > _LAYOUT_CELL
-            if not has_header and (is_long or len(cell.blocks) > 12):
+    for cell in cells:
+        for block in cell.blocks:
+            if block.kind in ("table", "code") or (block.kind == "heading" and not has_header):
+                return False
+        if not has_header and len(cell.blocks) > 1:
+            if len(cell.blocks) > _LAYOUT_BLOCKS or sum(len(block.text) for block in cell.blocks) > _LAYOUT_CELL:
                 return False
     return True
 

@@ -1,18 +1,21 @@
 """The words that a page uses in its markup and its text. The model has a weight for each that it knows."""
 
 import re
+from collections.abc import Iterable
 from itertools import repeat
+from string import ascii_letters
 
 import numpy as np
 
 from pith.formats.html.layout import Array, Layout
 
-_NAME_PIECES = re.compile(r"[A-Z]?[a-z]{2,}|[A-Z]{2,}|<\w+|\0").findall
+_HUMP = re.compile(rb"([A-Z][a-z])")
+_WORD_BYTES = bytes(byte if chr(byte) in ascii_letters + "\0<?:$" else 32 for byte in range(256)).lower()
 _OPENING = 48  # Characters. What a block is shows in how it starts.
 
 # The training pages are English, so the stock phrases of Chinese and Japanese sites are read as their English twins.
 _STOCK_PHRASES = {
-    "copyright © rights reserved": "版权 版權 著作権 ICP备 公网安备 無断転載 转载 轉載 免责声明",
+    "copyright rights reserved": "版权 版權 著作権 ICP备 公网安备 無断転載 转载 轉載 免责声明",
     "related": "相关文章 相关阅读 相关新闻 相关推荐 推荐阅读 相關文章 延伸閱讀 猜你喜欢 関連記事 関連ニュース あわせて読みたい",
     "popular": "热门 熱門 排行 人気記事 ランキング おすすめ記事",
     "comments": "评论 評論 留言 コメント",
@@ -34,25 +37,24 @@ _STOCK_PHRASES = {
 }
 _ENGLISH = {phrase: f" {english} " for english, phrases in _STOCK_PHRASES.items() for phrase in phrases.split()}
 _STOCK_PHRASE = re.compile("|".join(_ENGLISH))
-_WORDS = re.compile(r"[a-z]+|[:?|©$»→\0]").findall
 
 
 class Bags:
-    """A bag of tokens for each of many owners. One search splits them all, which is what makes this quick."""
+    """A bag of tokens for each of many owners. One call splits them all, which is what makes this quick."""
 
-    def __init__(self, tokens: list[str], owners: Array) -> None:
-        self.tokens = tokens
+    def __init__(self, text: bytes, owners: Array) -> None:
+        self.tokens = text.translate(_WORD_BYTES).split()
         """Each bag's tokens, then a NUL."""
         self.owners = owners
         """For each owner, the number of its bag."""
 
-    def numbered(self, vocabulary: dict[str, int]) -> tuple[Array, Array]:
+    def numbered(self, vocabulary: dict[bytes, int]) -> tuple[Array, Array]:
         """The bag and the number of each token. NUL is number 0 and unknown tokens are number 1."""
         numbers = np.fromiter(map(vocabulary.get, self.tokens, repeat(1)), int, len(self.tokens))
         ends = numbers == 0
         return ends.cumsum() - ends, numbers
 
-    def scores(self, vocabulary: dict[str, int], weights: Array) -> Array:
+    def scores(self, vocabulary: dict[bytes, int], weights: Array) -> Array:
         """Each owner's total by each row of `weights`."""
         bags, numbers = self.numbered(vocabulary)
         return np.array([np.bincount(bags, row.take(numbers)) for row in weights]).take(self.owners, 1)
@@ -60,20 +62,20 @@ class Bags:
 
 def of_markup(layout: Layout) -> Bags:
     """Tags and the pieces of classes, ids and roles: for each box, then for each block's inline elements."""
-    names = [
-        f"<{tag} {classes or ''} {name or ''} {role or ''}" if tag != "body" else ""
-        for tag, (classes, name, role) in zip(layout.tags, layout.names, strict=True)
-    ]
-    names[0] = ""
     distinct: dict[str, int] = {}
-    owners = np.array([distinct.setdefault(name, len(distinct)) for name in names + layout.inline_names])
-    pieces = _NAME_PIECES("\0".join([name[:120] for name in distinct]) + "\0")
-    return Bags(" ".join(pieces).lower().split(" "), owners)
+    owners = np.array([distinct.setdefault(name, len(distinct)) for name in layout.names + layout.inline_names])
+    pieces = _HUMP.split(_joined(distinct, 120).encode())
+    pieces[1::2] = [b" " + hump for hump in pieces[1::2]]
+    return Bags(b"".join(pieces), owners)
 
 
 def of_text(layout: Layout) -> Bags:
     """The opening words of each block."""
-    openings = "\0".join([text[:_OPENING] for text in layout.texts]) + "\0"
+    openings = _joined(layout.texts, _OPENING)
     if layout.is_unspaced:
         openings = _STOCK_PHRASE.sub(lambda phrase: _ENGLISH[phrase[0]], openings)
-    return Bags(_WORDS(openings.lower()), layout.index)
+    return Bags(openings.replace("©", " copyright ").encode(), layout.index)
+
+
+def _joined(texts: Iterable[str], length: int) -> str:
+    return " \0 ".join([text[:length] for text in texts]) + " \0"

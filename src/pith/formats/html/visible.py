@@ -1,12 +1,10 @@
 """Make the tree what a reader would see, tabs and collapsed sections opened."""
 
 import re
-from functools import lru_cache
-from itertools import islice
 
 from turbohtml import Element
 
-from pith.formats.html import streamed
+from pith.formats.html import streamed, tabs
 
 _NEVER_SHOWN = (
     "head, title, script, style, template, svg, iframe, canvas, video, audio, select, datalist, textarea, noembed,"
@@ -19,17 +17,9 @@ _HIDING_STYLE = re.compile(
 _FAINT_STYLE = re.compile(r"(?:^|;)(?:(?:font-size|opacity):0(?:\.0+)?(?:px|pt|r?em|%)?|color:transparent)(?:[;!]|$)")
 _ANIMATED_STYLE = re.compile("transform|transition|animation|background|will-change|filter")
 _NO_ROOM = re.compile(r"(?:^|;)(?:max-)?(?:height|width):[01](?:px)?(?:[;!]|$)")
-_HIDING_CLASSES = frozenset(["hidden", "d-none", "is-hidden"])
-_SCREEN_READER_CLASSES = frozenset(
-    [
-        "sr-only",
-        "visually-hidden",
-        "visuallyhidden",
-        "screen-reader-text",
-        "screen-reader-only",
-        "show-for-sr",
-        "a-offscreen",
-    ]
+HIDING_CLASSES = frozenset(
+    """hidden d-none is-hidden sr-only visually-hidden visuallyhidden screen-reader-text screen-reader-only show-for-sr
+    a-offscreen""".split()
 )
 _SHOWN_SOMETIMES = re.compile(r":(?:block|flex|inline|grid|table|contents|not-sr)|\bd-\w\w-(?!none)")
 _OPENS = re.compile(
@@ -44,8 +34,7 @@ def tidy(root: Element) -> None:
         _keep_content(element)
     streamed.restore(root)
     root.remove(_NEVER_SHOWN)
-    for tablist in root.select("[role=tablist], .tabbed-labels"):
-        _label_tabs(tablist)
+    tabs.label_panels(root.select(tabs.LISTS))
     _drop_hidden(root)
 
 
@@ -79,25 +68,6 @@ def _keep_content(element: Element) -> None:
         element.replace_with(*[node for content in element for node in content])
 
 
-def _label_tabs(tablist: Element) -> None:
-    """Move each tab's label to the top of its panel, since all the panels will be shown in a row."""
-    tabs = tablist.select("[role=tab], .tabbed-labels > label")
-    for scope in islice(tablist.ancestors, 3):
-        if len(scope) > 50:
-            return
-        if panels := scope.select("[role=tabpanel], .tabbed-block"):
-            break
-    else:
-        return
-    outer = [panel for panel in panels if panel.parent == panels[0].parent]
-    if len(outer) == len(tabs) and not tablist.select_one("[role=tabpanel]"):
-        for tab, panel in zip(tabs, outer, strict=True):
-            label = Element("b")
-            label.text = tab.text
-            panel.insert(0, Element("p", children=[label]))
-            tab.extract()
-
-
 def _is_hidden(element: Element) -> bool:
     if element.attr("hidden") not in (None, "until-found"):
         return True
@@ -121,9 +91,6 @@ def can_open(element: Element) -> bool:
     return bool(_OPENS.search(f"{element.attr('class')} {element.attr('id')}"))
 
 
-@lru_cache(4096)
 def hides(classes: str) -> bool:
     """Whether these classes hide an element, by the conventions of the common style sheets."""
-    names = classes.split()
-    is_hidden = not _SCREEN_READER_CLASSES.isdisjoint(names) or not _HIDING_CLASSES.isdisjoint(names)
-    return is_hidden and not _SHOWN_SOMETIMES.search(classes)
+    return not HIDING_CLASSES.isdisjoint(classes.split()) and not _SHOWN_SOMETIMES.search(classes)

@@ -1,0 +1,94 @@
+"""Which handler reads which element. A class comes before a tag, and a tag before a role."""
+
+from functools import lru_cache
+from typing import TypeVar
+
+from turbohtml import Element
+
+from pith.formats.html import code, spans, structure, visible
+from pith.formats.html.reader import INLINE, Chooser, Handler, Reader, Rules
+
+Rule = TypeVar("Rule")
+
+
+def _each(entries: dict[str, Rule]) -> dict[str, Rule]:
+    return {name: rule for names, rule in entries.items() for name in names.split()}
+
+
+def _skip(reader: Reader, element: Element) -> None:
+    """Neither the element nor its children are read."""
+
+
+def _always(handler: Handler) -> Chooser:
+    return lambda element: handler
+
+
+def _if_shut(element: Element) -> Handler | None:
+    return None if element.tag == "body" or visible.can_open(element) else _skip
+
+
+def _if_gutter(element: Element) -> Handler | None:
+    return _skip if element.closest("table, .highlight") and code.is_gutter(element) else None
+
+
+def _if_listing(element: Element) -> Handler | None:
+    return structure.preformatted if element.tag not in INLINE and code.is_listing(element) else None
+
+
+_BY_TAG: dict[str, Handler] = _each(
+    {
+        "b strong summary": spans.styled("bold"),
+        "i em": spans.styled("italic"),
+        "s del strike": spans.styled("struck"),
+        "kbd samp tt": spans.styled("code"),
+        "q": spans.styled("quoted"),
+        "sup": spans.styled("raised"),
+        "sub": spans.styled("lowered"),
+        "a": spans.link,
+        "br": spans.line_break,
+        "img": spans.image,
+        "input": spans.checkbox,
+        "math tex-math mjx-container": spans.formula,
+        "h1 h2 h3 h4 h5 h6": structure.heading,
+        "dt": structure.term,
+        "dd": structure.definition,
+        "ul ol menu": structure.items,
+        "li": structure.item,
+        "blockquote": structure.quote,
+        "pre xmp listing plaintext": structure.preformatted,
+        "code": structure.code_span,
+        "table": structure.table,
+        "tr": structure.row,
+        "td th": structure.cell,
+    }
+)
+_BY_ROLE: dict[str, Handler] = _each(
+    {
+        "heading": structure.heading,
+        "table grid": structure.table,
+        "row": structure.row,
+        "cell gridcell columnheader rowheader": structure.cell,
+    }
+)
+_BY_CLASS: dict[str, Chooser] = _each(
+    {
+        "katex katex-display math arithmatex mwe-math-element latex": _always(spans.formula),
+        "admonition theme-admonition markdown-alert callout admonitionblock": _always(structure.quote),
+        "admonition-title markdown-alert-title callout-title": _always(spans.styled("bold")),
+        "MathJax_Preview viewcode-link mw-editsection mw-cite-backlink": _always(_skip),
+        "fragment syntaxhighlighter js-file-line-container CodeMirror-code cm-content w3-code": _if_listing,
+        " ".join(code.GUTTERS): _if_gutter,
+    }
+)
+_TELLING = frozenset(_BY_CLASS) | visible.HIDING_CLASSES
+
+
+@lru_cache(2048)
+def _by_class(classes: str) -> Chooser | None:
+    names = classes.split()
+    if _TELLING.isdisjoint(names):
+        return None
+    return _if_shut if visible.hides(classes) else next(filter(None, map(_BY_CLASS.get, names)), None)
+
+
+RULES = Rules(_BY_TAG, _BY_ROLE, _by_class)
