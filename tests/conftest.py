@@ -6,7 +6,9 @@ import re
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests.support.host import Host
 from tests.support.internet import Internet, authority
+from tests.support.providers import Providers
 
 settings.register_profile("pith", derandomize=True, database=None, deadline=None, suppress_health_check=HealthCheck)
 settings.load_profile("pith")
@@ -37,3 +39,17 @@ def internet(home, monkeypatch):
         monkeypatch.setenv("ALL_PROXY", server.url)
         monkeypatch.setenv("SSL_CERT_FILE", str(home / "authority.pem"))
         yield server
+
+
+@pytest.fixture
+def providers(internet):
+    """Every search service, finding `providers.hits`."""
+    return Providers(internet)
+
+
+@pytest.fixture
+def call(home):
+    """`call("fetch_content", url=...)` runs a tool and gives its reply. `call.turn` runs several at once."""
+    host = Host()
+    yield host
+    host.close()

@@ -1,13 +1,19 @@
 """A search, and what it found."""
 
+from collections.abc import Iterable
 from datetime import date, timedelta
 from typing import Any, Literal
 
 import msgspec
+from ada_url import URL
 
 from pith.document import Document
+from pith.errors import InvalidArgument
+from pith.text import clean, one_line, shorten, unquoted
 
 Recency = Literal["day", "week", "month", "year"]
+
+MAX_DOMAINS = 100
 
 
 class Query(msgspec.Struct, frozen=True):
@@ -20,6 +26,16 @@ class Query(msgspec.Struct, frozen=True):
     options: dict[str, Any] = {}
     """Arguments that only one provider understands."""
     today: date = msgspec.field(default_factory=date.today)
+
+    @classmethod
+    def of(cls, text: str, count: int, recency: Recency | None, domains: Iterable[str]) -> "Query":
+        """`domains` are as people write them: `python.org`, `-x.com`, `https://github.com/psf`."""
+        written = [unquoted(word) for entry in domains for word in entry.replace(",", " ").split()]
+        if len(written) > MAX_DOMAINS:
+            raise InvalidArgument(f"A search takes at most {MAX_DOMAINS} domains.")
+        include = dict.fromkeys(_domain(entry) for entry in written if entry and not entry.startswith("-"))
+        exclude = dict.fromkeys(_domain(entry[1:]) for entry in written if entry.startswith("-"))
+        return cls(clean(text).strip(), count, recency, tuple(include), tuple(exclude))
 
     @property
     def since(self) -> str:
@@ -39,6 +55,7 @@ class Result(msgspec.Struct):
     """`YYYY-MM-DD`, or "". So is `indexed`."""
     indexed: str = ""
     score: float | None = None
+    author: str = ""
     page: Document | None = None
     """The page itself, if the search was asked to read its results and could."""
 
@@ -67,3 +84,11 @@ class Results(msgspec.Struct):
     provider: str = ""
     id: str = ""
     """Names the stored copy, and starts with `sr_`."""
+
+
+def _domain(entry: str) -> str:
+    try:
+        url = URL("https://" + entry.lower().removeprefix("site:").rpartition("://")[2].lstrip("*."))
+    except ValueError:
+        raise InvalidArgument(f'"{shorten(one_line(entry), 60)}" is not a domain such as python.org.') from None
+    return url.hostname.rstrip(".").removeprefix("www.") + url.pathname.rstrip("/*")

@@ -7,7 +7,7 @@ import hashlib
 import os
 import shutil
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import TypeVar
@@ -68,10 +68,13 @@ class Store:
     def folder(self, conversation: str) -> Path:
         return self.directory / digest(conversation)[:8]
 
-    def publish(self, conversation: str, name: str, text: str) -> Path | None:
-        """Write a file for a conversation's model to read."""
-        path = self.folder(conversation) / name
-        return path if self._write(path, text.encode()) else None
+    def publish(self, path: Path, text: Callable[[], str]) -> bool:
+        """Make sure that a file in a conversation's `folder` exists for its model to read."""
+        try:
+            os.utime(path)
+        except OSError:
+            return self._write(path, text().encode())
+        return True
 
     def clear(self, conversation: str | None = None) -> int:
         """Delete one conversation's files, or everything. Returns how many files there were."""

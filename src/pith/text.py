@@ -13,6 +13,7 @@ _UNSEEN = re.compile(
 )
 _ESCAPE = re.compile(r"\x1b(?:\[[0-?]{0,64}[ -/]{0,4}[@-~]|\][^\x07\x1b\n]{0,2048}(?:\x07|\x1b\\))")
 _LINE_BREAK = re.compile("\r\n?|[\x0b\x0c\x85\u2028\u2029]")
+_FOLD = re.compile(r".{1,2000}$|.{1000,1999}[ 。]|.{2000}")
 
 
 def clean(text: str) -> str:
@@ -56,3 +57,15 @@ def size_label(size: int) -> str:
 def unquoted(typed: str) -> str:
     """A value as people type it, without the spaces, quotes or byte-order mark around it."""
     return clean(typed).strip().strip("\"'“”‘’").strip()
+
+
+def duration_label(seconds: float) -> str:
+    if seconds < 90:
+        return f"{max(seconds, 1):.0f} s"
+    return f"{seconds / 60:.0f} min" if seconds < 5400 else f"{seconds / 3600:.0f} h"
+
+
+def folded(text: str) -> str:
+    """`text` as a file that a reader can page through: no line is longer than 2,000 characters."""
+    lines = (line if len(line) <= 2000 else "\n".join(_FOLD.findall(line)) for line in text.split("\n"))
+    return "\n".join(lines) + "\n"

@@ -1,6 +1,7 @@
 """URLs, read as a browser reads them."""
 
 import re
+from urllib.parse import unquote
 
 from ada_url import URL
 
@@ -15,6 +16,12 @@ _BARE_HOST = re.compile(r"(?://)?(localhost|\[[\da-f:.]+\]|[\w-]+(?:\.[\w-]+)+)(
 _FILE_ENDINGS = frozenset(
     "c cc cfg conf cpp cs css csv doc docx epub gif go gz h htm html ini ipynb java jpeg jpg js json jsx kt lock log "
     "md mdx pdf php pl png pptx py rb rs rst sh sql svg swift tar tex toml ts tsx txt vue xlsx xml yaml yml zip".split()
+)
+_TRACKING = re.compile(r"(utm_\w+|gclid|fbclid|msclkid|srsltid)=")
+_SECRET_PARAMETER = re.compile(
+    r"[?&#;](?:[\w.-]{0,40}(?:token|secret|signature|credential|passw(?:or)?d|key|auth|session(?:_?id)?|jwt)"
+    r"|sig|code|pwd|sid|hmac|ticket)=[^&]",
+    re.IGNORECASE,
 )
 _SITES_LIKE_FILES = frozenset({"docs.rs", "lib.rs", "tokio.rs", "serde.rs", "bun.sh", "brew.sh", "astral.sh"})
 
@@ -47,6 +54,12 @@ def complete(typed: str) -> str:
     return f"{'http' if is_local and port != ':443' else 'https'}://{typed.removeprefix('//')}"
 
 
+def is_address(typed: str) -> bool:
+    """Whether this is meant as a URL rather than as a file's name. `C:` is a drive."""
+    scheme = _SCHEME.match(complete(typed))
+    return bool(scheme and scheme.end() > 2)
+
+
 def host_of(url: URL) -> str:
     """The host with no IPv6 brackets or final dot."""
     return url.hostname.strip("[]").rstrip(".")
@@ -65,3 +78,21 @@ def without_login(url: URL) -> str:
     if not url.username and not url.password:
         return url.href
     return f"{url.origin}{url.pathname}{url.search}{url.hash}"
+
+
+def page_of(url: str) -> str:
+    """The URL without its fragment, unless that names a whole view of a script-built site."""
+    page, _, fragment = url.partition("#")
+    return url if fragment.startswith(("/", "!")) else page
+
+
+def identity(url: str) -> str:
+    """What the spellings of one page have in common: no scheme, `www.`, final slash or tracking."""
+    parsed = parse(page_of(url))
+    query = "&".join(part for part in parsed.search[1:].split("&") if not _TRACKING.match(part))
+    return f"{parsed.host.removeprefix('www.')}{parsed.pathname.rstrip('/')}?{query}{parsed.hash}"
+
+
+def has_credentials(url: URL) -> bool:
+    """Whether a login, token or signature in the URL may be what opens it."""
+    return bool(url.username or url.password or _SECRET_PARAMETER.search(unquote(url.search + url.hash)))

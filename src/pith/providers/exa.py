@@ -63,7 +63,7 @@ def _tool_text(response: Response, access: Access) -> str:
     events = [line[5:] for line in response.body.splitlines() if line.startswith(b"data:")]
     messages = [json.loads(event) for event in events or [response.body] if event.strip()]
     message = next((message for message in messages if "result" in message), None) or messages[-1]
-    result = message["result"] if "error" not in message else {"isError": True}
+    result: Any = message["result"] if "error" not in message else {"isError": True}
     text: str = (result.get("content") or [{}])[0].get("text", "")
     failed = result.get("isError")
     if result.get("_meta", {}).get("ai.exa/rateLimited") or (failed and "rate limit" in text.lower()):

@@ -1,5 +1,7 @@
 """Keenable's search, and its reader."""
 
+from typing import Any
+
 from pith.errors import Blocked, NotFound, QuotaSpent, RateLimited, Unreadable
 from pith.net.messages import Request, Response
 from pith.providers.base import Access, Provider, Unsupported, failure, field_of
@@ -72,14 +74,23 @@ class Keenable(Provider):
             ]
         )
 
-    def fetch_request(self, parameters: dict[str, object], access: Access) -> Request:
+    def fetch_request(self, parameters: dict[str, Any], access: Access) -> Request:
         return _signed(Request.get(_endpoint("fetch", access), parameters), access)
 
-    def parse_fetched(self, response: Response, access: Access) -> dict[str, object]:
+    def parse_fetched(self, response: Response, parameters: dict[str, Any], access: Access) -> Results:
         if not response.ok:
             raise failure(response, access)
         page = response.json()
-        return {**page, "content": page["content"].strip("\n")}
+        url, content = page.get("url") or parameters["url"], page["content"].strip("\n")
+        result = Result(url, page.get("title"), page.get("description"), content, page.get("published_at"))
+        result.author, result.indexed = page.get("author"), page.get("acquired_at")
+        if parameters.get("prompt"):
+            result.text = ""
+            return Results([result], answer=content)
+        notes = [] if parameters.get("live") else ["Keenable's indexed copy may be old: live=true reads the site."]
+        if page.get("truncated"):
+            notes.append("Keenable cut the page at max_chars.")
+        return Results([result], notes=notes)
 
 
 def _endpoint(name: str, access: Access) -> str:

@@ -1,0 +1,90 @@
+"""Makes any provider's results fit to show: real URLs, plain titles, one date format, no twins and no keys."""
+
+import html
+import re
+from collections.abc import Iterable
+from contextlib import suppress
+from datetime import UTC, date, datetime
+from typing import Any
+
+import msgspec
+
+from pith.errors import PithError
+from pith.net import urls
+from pith.results import Result, Results
+from pith.text import clean, one_line
+
+MAX_RESULTS = 100
+
+_TAG = re.compile(r"<(/?)(a|b|code|div|em|font|h[1-6]|i|mark|p|small|span|strong|su[bp]|u)(?:\s[^<>]{0,500})?>", re.I)
+_CODE = re.compile(r"(```.*?(?:```|\Z)|`[^`\n]{1,200}`)", re.DOTALL)
+_ENTITY = re.compile(r"&#?\w{1,32};")
+
+
+def tidy(found: Results, secrets: Iterable[str]) -> Results:
+    unique: dict[str, Result] = {}
+    for result in filter(None, map(_tidy_result, found.results[:MAX_RESULTS])):
+        first = unique.setdefault(urls.identity(result.url), result)
+        if result.snippet not in first.snippet:
+            first.snippet = f"{first.snippet}\n\n{result.snippet}".strip()
+        first.text = max(first.text, result.text, key=len)
+        first.title, first.published = first.title or result.title, first.published or result.published
+    images = list(filter(None, map(_url, found.images[:MAX_RESULTS])))
+    tidied = Results(list(unique.values()), _text(found.answer).strip(), images, found.notes, found.raw)
+    hidden = sorted((secret for secret in secrets if len(secret) >= 8), key=len, reverse=True)
+    return msgspec.convert(_redacted(msgspec.to_builtins(tidied), hidden), Results)
+
+
+def _tidy_result(result: Result) -> Result | None:
+    if not (url := _url(result.url)):
+        return None
+    score = result.score if isinstance(result.score, int | float) and abs(result.score) < 1e6 else None
+    title, snippet = one_line(_plain(_text(result.title))), _plain(_text(result.snippet)).strip()
+    published, indexed = _day(result.published), _day(result.indexed)
+    return Result(url, title, snippet, _text(result.text), published, indexed, score, one_line(_text(result.author)))
+
+
+def _text(value: object) -> str:
+    return clean(value) if isinstance(value, str) else ""
+
+
+def _url(value: object) -> str:
+    with suppress(PithError):
+        return urls.without_login(urls.parse(_text(value)))
+    return ""
+
+
+def _plain(marked: str) -> str:
+    """Only tags that close are markup: `Vec<T>`, "the <b> element" and anything in backticks are words."""
+    parts = _CODE.split(marked)
+    closed = {name.lower() for prose in parts[::2] for slash, name in _TAG.findall(prose) if slash}
+    for at in range(0, len(parts), 2):
+        prose = _TAG.sub(lambda tag: "" if tag[2].lower() in closed else tag[0], re.sub(r"<br ?/?>", " ", parts[at]))
+        parts[at] = _ENTITY.sub(lambda entity: html.unescape(entity[0]), prose)
+    return clean("".join(parts))
+
+
+def _day(value: object) -> str:
+    with suppress(ValueError, OverflowError, OSError):
+        if isinstance(value, int | float) and value > 0:
+            return datetime.fromtimestamp(value, UTC).date().isoformat()
+        if isinstance(value, str) and value[:4].isdigit():
+            return date.fromisoformat(value[:10]).isoformat()
+        if isinstance(value, str) and value:
+            from email.utils import parsedate_to_datetime
+
+            return parsedate_to_datetime(value).date().isoformat()
+    return ""
+
+
+def _redacted(value: Any, secrets: list[str]) -> Any:
+    match value:
+        case str():
+            value = clean(value)
+            for secret in secrets:
+                value = value.replace(secret, "****")
+        case list():
+            return [_redacted(item, secrets) for item in value]
+        case dict():
+            return {_redacted(name, secrets): _redacted(item, secrets) for name, item in value.items()}
+    return value

@@ -1,0 +1,90 @@
+"""The tools, each defined once, and the one way in which every host runs them."""
+
+import logging
+from dataclasses import replace
+from typing import Any
+
+from pith.engine import Engine
+from pith.errors import BadSettings, InvalidArgument, PithError
+from pith.reply.voice import Voice
+from pith.settings import Settings, keys, packages
+from pith.text import KB, nbytes, one_line, shorten
+from pith.tools import arguments
+from pith.tools.base import AskSecret, Context, Reply, Tool
+from pith.tools.bsearch import BSearch
+from pith.tools.budget import Seat
+from pith.tools.core import FetchContent, GetSearchContent, WebSearch
+from pith.tools.keenable import KeenableFetch, KeenableSearch
+from pith.tools.tavily import TavilySearch
+
+__all__ = ["TOOLS", "Reply", "declaration", "declared", "run"]
+
+TOOLS: dict[str, type[Tool]] = {
+    tool.name: tool
+    for tool in (WebSearch, FetchContent, GetSearchContent, TavilySearch, BSearch, KeenableSearch, KeenableFetch)
+}
+_LONGEST_ERROR = 2 * KB
+
+
+def declaration(tool: type[Tool]) -> dict[str, Any]:
+    return {"name": tool.name, "description": one_line(tool.__doc__ or ""), "parameters": arguments.schema(tool)}
+
+
+def declared(entries: tuple[str, ...], *, in_pi: bool) -> list[str]:
+    """The tools that the `tools` setting asks for: groups and names, less any `-name`."""
+    core = [name for name, tool in TOOLS.items() if not tool.provider]
+    chosen: set[str] = set()
+    for entry in entries if any(not entry.startswith("-") for entry in entries) else ("auto", *entries):
+        if entry == "auto" and in_pi:
+            chosen |= {name for name, tool in TOOLS.items() if not tool.provider or _is_in_use(tool.provider)}
+        elif entry in ("auto", "core", "all"):
+            chosen |= {*TOOLS} if entry == "all" else {*core}
+        elif entry.removeprefix("-") in TOOLS:
+            chosen.add(entry)
+        else:
+            known = ", ".join(["auto", "core", "all", *TOOLS])
+            raise BadSettings(f'The tools setting (PITH_TOOLS) has "{shorten(entry, 40)}". Choose from: {known}.')
+    return [name for name in TOOLS if name in chosen and f"-{name}" not in chosen]
+
+
+async def run(
+    engine: Engine,
+    name: str,
+    given: object,
+    *,
+    seat: Seat,
+    voice: Voice,
+    conversation: str,
+    ask_secret: AskSecret | None = None,
+) -> Reply:
+    """Run a tool. Every failure comes back as a flagged reply, and no reply is over its share of the turn."""
+    settings = Settings()
+    try:
+        with engine.call(conversation) as call:
+            settings, tool = call.settings, _parse(name, given, voice)
+            tool.claim(seat, settings)
+            reply = await tool.run(Context(call, seat, voice, ask_secret))
+    except PithError as error:
+        reply = Reply(shorten(str(error), _LONGEST_ERROR), is_error=True)
+    except Exception as error:
+        # The message of an unforeseen error may quote a page or a key, so only its kind is told.
+        logging.getLogger("pith").debug("%s failed", name, exc_info=error)
+        reply = Reply(f"pith hit a bug ({type(error).__name__}). Try another source, and report it.", is_error=True)
+    reply = replace(reply, text=shorten(reply.text, seat.limit(settings)))
+    seat.spent = nbytes(reply.text)
+    return reply
+
+
+def _parse(name: str, given: object, voice: Voice) -> Tool:
+    if name not in TOOLS:
+        raise InvalidArgument(f'There is no tool "{shorten(one_line(name), 40)}". Use: {", ".join(TOOLS)}.')
+    try:
+        return arguments.parse(TOOLS[name], given)
+    except InvalidArgument as error:
+        raise InvalidArgument(
+            f"Wrong argument: {error} A valid call: {voice.call(name, **TOOLS[name].example)}"
+        ) from None
+
+
+def _is_in_use(provider: str) -> bool:
+    return bool(keys.find(provider)) or packages.has_settings(provider)
