@@ -1,11 +1,14 @@
 """Bytes in, a `Document` out. Nothing here touches the network, the disk or the clock."""
 
+from collections.abc import Callable
 from importlib import import_module
 
 from pith.document import Document
 from pith.errors import TooLarge
 from pith.formats.kinds import Kind, identify
 from pith.text import MB, size_label
+
+__all__ = ["Kind", "as_sent", "decode", "extract", "identify", "parse"]
 
 MAX_SIZE = 32 * MB
 
@@ -21,15 +24,12 @@ def parse(body: bytes | str, url: str, kind: Kind) -> Document:
     """Each format is the module of that name, imported when it is first met."""
     if len(body) > MAX_SIZE:
         raise TooLarge(f"The file is over the limit of {size_label(MAX_SIZE)}.")
-    module = import_module(f"pith.formats.{kind.format}")
-    document: Document
+    read: Callable[..., Document] = import_module(f"pith.formats.{kind.format}").parse
     if kind.format == "html":
-        document = module.parse(body, url, kind.charset or None)
-    elif kind.format in _FROM_BYTES:
-        document = module.parse(body, url, kind.media_type)
-    else:
-        document = module.parse(decode(body, kind.charset), url)
-    return document
+        return read(body, url, kind.charset or None)
+    if kind.format in _FROM_BYTES:
+        return read(body, url, kind.media_type)
+    return read(decode(body, kind.charset), url)
 
 
 def as_sent(kind: Kind) -> Kind:

@@ -26,7 +26,7 @@ class Draft:
     document: Document
     _pieces: list[tuple[int, Callable[[], list[Block]]]] = field(default_factory=list)
     _level: int = 0
-    _aliases: dict[str, str] = field(default_factory=dict)
+    _aliases: dict[str, Block] = field(default_factory=dict)
 
     def title(self, text: str) -> None:
         self.document.title = text
@@ -38,7 +38,7 @@ class Draft:
         self._pieces.append((0, lambda: [block]))
         self._level = level
         if alias:
-            self._aliases[alias] = block.anchor
+            self._aliases[alias] = block
 
     def line(self, *facts: object) -> None:
         """One paragraph of those facts that are known."""
@@ -68,9 +68,12 @@ class Draft:
                 blocks[0].gap = "\n\n"
                 _place_under(level, blocks)
                 document.blocks += blocks
-        places = {block.anchor: index for index, block in enumerate(document.blocks)}
-        document.anchors = {alias: places[anchor] for alias, anchor in self._aliases.items()}
-        document.title, document.author = shorten(one_line(document.title), 500), shorten(one_line(document.author), 200)
+        places = {id(block): index for index, block in enumerate(document.blocks)}
+        document.anchors = {alias: places[id(block)] for alias, block in self._aliases.items()}
+        document.title, document.author = (
+            shorten(one_line(document.title), 500),
+            shorten(one_line(document.author), 200),
+        )
         document.description = shorten(one_line(document.description), 1000)
         document.published = day(document.published)
         document.media_type = document.media_type or "text/markdown"

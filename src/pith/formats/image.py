@@ -1,4 +1,4 @@
-"""A picture goes to the model as it is. One that a model's API rejects would fail every later turn, so it is checked."""
+"""A picture goes to the model as it is. It is checked first: one that the API rejects fails every later turn."""
 
 import struct
 
@@ -15,7 +15,9 @@ _JPEG_FRAMES = {*range(0xC0, 0xD0)} - {0xC4, 0xC8, 0xCC}
 
 def parse(body: bytes, url: str, media_type: str) -> Document:
     if len(body) > MAX_SIZE:
-        raise TooLarge(f"The image ({media_type}, {size_label(len(body))}) is over the limit of {size_label(MAX_SIZE)}.")
+        raise TooLarge(
+            f"The image ({media_type}, {size_label(len(body))}) is over the limit of {size_label(MAX_SIZE)}."
+        )
     try:
         width, height = _MEASURES[media_type](body)
     except (struct.error, IndexError):

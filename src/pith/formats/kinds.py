@@ -4,7 +4,9 @@ import re
 from typing import Literal, NamedTuple
 from urllib.parse import urlsplit
 
-Format = Literal["html", "markdown", "plain", "json", "notebook", "xml", "feed", "pdf", "office", "image", "binary"]
+Format = Literal[
+    "html", "embedded", "markdown", "plain", "json", "notebook", "xml", "feed", "pdf", "office", "image", "binary"
+]
 
 
 class Kind(NamedTuple):

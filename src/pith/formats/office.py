@@ -18,7 +18,7 @@ def parse(body: bytes, url: str, media_type: str) -> Document:
         import anydoc
     except ImportError:
         raise Unreadable(
-            f"This is an Office or EPUB file ({size_label(len(body))}). To read it, the user can install pith-web[office]."
+            f"This is an Office or EPUB file ({size_label(len(body))}). The user can install pith-web[office] for it."
         ) from None
     try:
         source = anydoc.to_markdown_bytes(body)

@@ -1,52 +1,65 @@
-"""A URL in, a `Document` out."""
+"""A URL in, a `Document` out: from the site's API, the page itself, a browser, or a third party, in that order."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
-
-import msgspec
-
-from pith import formats
+from pith import sites
 from pith.document import Document
-from pith.errors import NotFound, Unreadable
-from pith.net.messages import Request
-from pith.net.web import Web
+from pith.errors import Blocked, NeedsJavaScript, PithError, RateLimited, Timeout, Unreachable
+from pith.net import guard, urls
+from pith.reading.children import Children
+from pith.reading.job import Job, Page
+from pith.reading.parser import Parser
+from pith.reading.statuses import ServerError
+from pith.reading.visit import Visit
 
+__all__ = ["Job", "Page", "Reader"]
 
-class Page(msgspec.Struct):
-    document: Document
-    body: bytes = b""
-    """The body as sent, kept in raw mode only."""
-    validators: dict[str, str] = {}
-    """Request headers that ask the server whether this copy still holds."""
-
-
-@dataclass(frozen=True)
-class Job:
-    """One page to read."""
-
-    url: str
-    web: Web
-    deadline: float
-    """When the call ends, on the event loop's clock."""
-    raw: bool = False
-    known: Callable[[], Page | None] = lambda: None
-    """The copy read last time."""
-    found: Callable[[], Document | None] = lambda: None
-    """What a search provider gave for this URL; `None` if no search returned it."""
+_SITE_SHARE = 0.6
 
 
 class Reader:
     """Reads pages, and owns the helper processes that some of them need."""
 
+    def __init__(self) -> None:
+        self._workers, self._browsers = Children(most=4), Children(most=2)
+        self._parser = Parser(self._workers)
+        self._rests: dict[str, float] = {}
+
     async def read(self, job: Job) -> Page:
-        response = await job.web.follow(Request(job.url, as_browser=True))
-        if not response.ok:
-            raise (NotFound if response.status == 404 else Unreadable)(f"HTTP {response.status}")
-        return await self.parse(response.body, response.url, response.headers.get("content-type", ""), raw=job.raw)
+        """The caller cancels this at `job.deadline`, which stops every process that it started."""
+        notes: list[str] = []
+        if document := await self._from_site(job, notes):
+            page = Page(document)
+        else:
+            page = await self._from_page(job)
+        page.document.notes = list(dict.fromkeys([*notes, *page.document.notes]))
+        return page
 
     async def parse(self, body: bytes, url: str, media_type: str = "", *, raw: bool = False) -> Page:
-        kind = formats.identify(body, url, media_type)
-        return Page(formats.parse(body, url, formats.as_sent(kind) if raw else kind), body if raw else b"")
+        return Page(await self._parser.parse(body, url, media_type, raw=raw), body if raw else b"")
 
     async def close(self) -> None:
-        pass
+        await self._workers.close()
+        await self._browsers.close()
+
+    async def _from_site(self, job: Job, notes: list[str]) -> Document | None:
+        url = urls.parse(job.url)
+        if job.raw or not (site := sites.find(url)) or guard.is_denied(url, job.web.settings):
+            return None
+        from pith.sites.api import Api
+
+        try:
+            async with job.share(_SITE_SHARE) as deadline:
+                return await site.read(url, Api(job.web, self._parser.parse, deadline, self._rests, notes))
+        except PithError as error:
+            notes += site.excuse(error)
+            return None
+
+    async def _from_page(self, job: Job) -> Page:
+        visit = Visit(job, self._parser, self._browsers)
+        try:
+            return await visit.read()
+        except (Blocked, NeedsJavaScript, RateLimited, ServerError, Timeout, Unreachable) as error:
+            if job.raw:
+                raise
+            from pith.reading import fallbacks
+
+            return Page(await fallbacks.read(visit, error))

@@ -11,7 +11,9 @@ from pypdfium2 import raw as pdfium
 from pith.text import clean
 
 _LINE = re.compile(r"\S(?:[^\r\n]*\S)?")
-_TYPEWRITER = re.compile(rb"(?i)mono(?!type)|courier|consol|menlo|typewriter|nimbusmon|sourcecode|cm\w{0,2}tt|[sex][fc]tt|txtt")
+_TYPEWRITER = re.compile(
+    rb"(?i)mono(?!type)|courier|consol|menlo|typewriter|nimbusmon|sourcecode|cm\w{0,2}tt|[sex][fc]tt|txtt"
+)
 # A hyphen at the end of a line comes as U+FFFE. Inside a name such as `UTF-8` or `non-ASCII` it is a real one.
 _REAL_HYPHEN = re.compile(r"[\ufffe\x02](?=[A-Z\d])")
 _LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"})

@@ -1,0 +1,55 @@
+"""Parsing that never holds up the event loop: ordinary pages in a thread, the rest in a process that can be killed."""
+
+from contextlib import suppress
+from pathlib import Path
+
+import msgspec
+
+from pith import errors, formats
+from pith.document import Document
+from pith.formats import Kind
+from pith.reading.children import Children
+from pith.text import KB, MB
+from pith.threads import in_thread
+
+# A thread cannot be stopped, so it gets only what it will finish in about a second.
+_THREAD_SIZES = {"pdf": 0, "office": 0, "feed": 256 * KB}
+_THREAD_SIZE = 2 * MB
+_THREAD_PIECES = 40_000
+
+_FAILED = "The file crashed its parser: it is damaged, or too complex to read. Use another source."
+
+
+class Parser:
+    def __init__(self, workers: Children) -> None:
+        self._workers = workers
+
+    async def parse(self, body: bytes, url: str, content_type: str = "", *, raw: bool = False) -> Document:
+        kind = formats.identify(body, url, content_type)
+        return await self.parse_as(body, url, formats.as_sent(kind) if raw else kind)
+
+    async def parse_as(self, body: bytes, url: str, kind: Kind) -> Document:
+        if _is_heavy(body, kind):
+            return await self._in_worker(body, url, kind)
+        return await in_thread(lambda: formats.parse(body, url, kind))
+
+    async def _in_worker(self, body: bytes, url: str, kind: Kind) -> Document:
+        async with self._workers.run(Path(__file__).with_name("worker.py"), kill=True) as worker:
+            assert worker.stdin and worker.stdout
+            request = msgspec.msgpack.encode((body, url.encode(errors="replace").decode(), kind))
+            worker.stdin.write(b"%d\n%s" % (len(request), request))
+            reply = await worker.stdout.read()
+            await worker.wait()
+        with suppress(msgspec.DecodeError):
+            outcome = msgspec.msgpack.decode(reply, type=Document | tuple[str, str])
+            if isinstance(outcome, Document):
+                return outcome
+            raise getattr(errors, outcome[0])(outcome[1])
+        raise errors.Unreadable(_FAILED)
+
+
+def _is_heavy(body: bytes, kind: Kind) -> bool:
+    if kind.format in ("image", "binary"):
+        return False
+    pieces = b"<" if kind.format == "html" else b"\n"
+    return len(body) > _THREAD_SIZES.get(kind.format, _THREAD_SIZE) or body.count(pieces) > _THREAD_PIECES
