@@ -7,10 +7,11 @@ import numpy as np
 from pith.formats import html
 from pith.formats.html import features, tokens
 from pith.formats.html.layout import Layout
+from training.extraction import foreign, labels
 from training.extraction.corpus import Sample
-from training.extraction.labels import label
 
-_IMPORTANCE = {"documentation": 2.0, "forum": 1.5, "manual": 0.6}
+_IMPORTANCE = {"documentation": 2.0, "forum": 1.5, "manual": 0.8}
+_FOREIGN_EVERY = 4
 
 
 @dataclass
@@ -26,17 +27,21 @@ class Example:
 
 
 def prepare(samples: list[Sample]) -> list[Example]:
-    """An example for each sample whose reference was found in its page."""
+    """An example for each sample whose reference was found in its page, and for some a second in mock Chinese."""
     examples = []
-    for sample in samples:
+    for at, sample in enumerate(samples):
         document, page = html.read(sample.body, sample.url, sample.charset)
-        shares = label(sample, page) if page.blocks else np.zeros(0)
-        if not np.nansum(shares):
-            continue
-        layout = Layout(page, document)
-        words = layout.words * ~np.isnan(shares)
-        shares = np.nan_to_num(shares)
-        weights = _IMPORTANCE.get(sample.kind, 1) * words / (0.8 * shares @ words + 0.2 * words.sum() + 20)
-        bags = tokens.of_markup(layout), tokens.of_text(layout)
-        examples.append(Example(sample, features.Survey(layout), *bags, shares, weights))
+        shares = labels.label(sample, page) if page.blocks else np.zeros(0)
+        if shares.any():
+            examples.append(_measure(sample, Layout(page, document), shares))
+            if at % _FOREIGN_EVERY == 0 and not sample.container:
+                foreign.translate(page, document)
+                examples.append(_measure(sample, Layout(page, document), shares))
     return examples
+
+
+def _measure(sample: Sample, layout: Layout, shares: np.ndarray) -> Example:
+    survey = features.Survey(layout)
+    words = layout.words * ~labels.doubts(sample, survey, shares)
+    weights = _IMPORTANCE.get(sample.kind, 1) * words / (0.8 * shares @ words + 0.2 * words.sum() + 20)
+    return Example(sample, survey, tokens.of_markup(layout), tokens.of_text(layout), shares, weights)

@@ -1,60 +1,53 @@
-"""Boosting trees with CatBoost, and writing them down so that numpy alone can run them."""
+"""Boosting trees with LightGBM, and writing them down so that numpy alone can run them."""
 
-import json
-from pathlib import Path
-from tempfile import TemporaryDirectory
+from typing import Any
 
+import lightgbm
 import numpy as np
-from catboost import CatBoost, Pool
 
 from pith.formats.html.model import DEPTH, Forest
 from training.extraction.examples import Example
 
 SEED = 0
-_ROWS_PER_PAGE = 90
+ROWS_PER_PAGE = 90
+SETTINGS = {
+    "objective": "cross_entropy",
+    "max_depth": DEPTH,
+    "num_leaves": 2**DEPTH,
+    "learning_rate": 0.06,
+    "max_bin": 31,
+    "feature_fraction": 0.2,
+    "min_data_in_leaf": 100,
+    "lambda_l2": 100,
+    "seed": SEED,
+    "deterministic": True,
+    "force_col_wise": True,
+    "num_threads": 1,
+    "verbose": -1,
+}
 
 
 def fit_forest(examples: list[Example], matrices: list[np.ndarray], trees: int) -> Forest:
     """Most blocks are too short to matter much, so they are sampled by their weight."""
-    random = np.random.default_rng(SEED)
-    rows, shares, weights = [], [], []
-    for example, matrix in zip(examples, matrices, strict=True):
-        wanted = example.weights * _ROWS_PER_PAGE
-        chosen = random.random(len(wanted)) < wanted
-        rows.append(matrix.T[chosen])
-        shares.append(example.shares[chosen])
-        weights.append(np.maximum(wanted[chosen], 1))
-    booster = CatBoost(
-        {
-            "loss_function": "CrossEntropy",
-            "iterations": trees,
-            "depth": DEPTH,
-            "learning_rate": 22 / trees,
-            "l2_leaf_reg": 100,
-            "border_count": 32,
-            "rsm": 0.2,
-            "bootstrap_type": "No",
-            "leaf_estimation_iterations": 1,
-            "random_seed": SEED,
-            "thread_count": 1,
-            "verbose": False,
-            "allow_writing_files": False,
-        }
-    )
-    booster.fit(Pool(np.concatenate(rows), np.concatenate(shares), weight=np.concatenate(weights)))
-    return _export(booster)
+    weights = np.concatenate([example.weights for example in examples]) * ROWS_PER_PAGE
+    shares = np.concatenate([example.shares for example in examples])
+    chosen = np.random.default_rng(SEED).random(len(weights)) < weights
+    rows = lightgbm.Dataset(np.hstack(matrices)[:, chosen].T, shares[chosen], weight=np.maximum(weights[chosen], 1))
+    return _export(lightgbm.train(SETTINGS, rows, trees))
 
 
-def _export(booster: CatBoost) -> Forest:
-    with TemporaryDirectory() as folder:
-        path = Path(folder, "trees.json")
-        booster.save_model(path, format="json")
-        trees = json.loads(path.read_bytes())["oblivious_trees"]
+def _export(booster: lightgbm.Booster) -> Forest:
     numbers: dict[tuple[int, float], int] = {}
-    questions, leaves = np.zeros((len(trees), DEPTH), "<i2"), np.zeros((len(trees), 2**DEPTH), "<f2")
-    for at, tree in enumerate(trees):
-        for level, split in enumerate(tree["splits"]):
-            questions[at, level] = numbers.setdefault((split["float_feature_index"], split["border"]), len(numbers))
-        leaves[at] = np.resize(tree["leaf_values"], 2**DEPTH)  # A shallow tree ignores its last answers.
+
+    def flatten(node: dict[str, Any], depth: int) -> tuple[list[int], list[float]]:
+        """The questions and leaves of a tree, filled out to the full depth."""
+        if "leaf_value" in node:
+            return [0] * (2**depth - 1), [node["leaf_value"]] * 2**depth
+        question = numbers.setdefault((node["split_feature"], node["threshold"]), len(numbers))
+        no, yes = flatten(node["left_child"], depth - 1), flatten(node["right_child"], depth - 1)
+        return [question, *no[0], *yes[0]], no[1] + yes[1]
+
+    trees = [flatten(tree["tree_structure"], DEPTH) for tree in booster.dump_model()["tree_info"]]
+    questions, leaves = zip(*trees, strict=True)
     features, limits = zip(*numbers, strict=True)
-    return Forest(list(features), list(limits), questions.tobytes(), leaves.tobytes())
+    return Forest(list(features), list(limits), np.array(questions, "<i2").tobytes(), np.array(leaves, "<f2").tobytes())

@@ -4,22 +4,42 @@ from collections import defaultdict
 
 import numpy as np
 
+from pith.formats.html.features import Survey
 from pith.formats.html.page import Page
 from training.extraction.corpus import Sample, words
 
 RUN = 4
 """So many words in a row, found in the reference, are no accident."""
 _CUT_NEAR = 48_000  # WCXB cuts its references short near this many characters.
+_CONTINUOUS = ("article", "documentation", "forum")
 
 
 def label(sample: Sample, page: Page) -> np.ndarray:
-    """A share for each block, or NaN where the reference cannot tell."""
+    """The share of each block that the reference has."""
     if sample.container:
         return _by_container(sample.container, page)
-    shares = _by_text(sample.reference, [words(block.text) for block in page.blocks])
-    if len(sample.reference) > _CUT_NEAR and shares.any():
-        shares[np.searchsorted(shares.cumsum(), 0.98 * shares.sum()) :] = np.nan
-    return shares
+    return _by_text(sample.reference, [words(block.text) for block in page.blocks])
+
+
+def doubts(sample: Sample, survey: Survey, shares: np.ndarray) -> np.ndarray:
+    """The blocks on which a reference cannot be trusted.
+
+    Many stop half-way through a manual or a thread. Learning from that would teach the model to lose content.
+    """
+    layout = survey.layout
+    doubted = np.zeros(layout.size, bool)
+    last = np.searchsorted((shares * layout.words).cumsum(), 0.98 * shares @ layout.words)
+    if len(sample.reference) > _CUT_NEAR:
+        doubted[last:] = True
+    if sample.kind in _CONTINUOUS:
+        has_content_twins = np.bincount(layout.twins, shares * survey.prose)[layout.twins] > 300
+        skipped = has_content_twins & (shares == 0) & (survey.prose > 0) & ~survey.is_repeat
+        if skipped @ layout.words > max(120, 0.1 * shares @ layout.words):
+            first, end = np.flatnonzero(skipped)[[0, -1]]
+            doubted[first : end + 1] = True
+        if sample.kind != "forum":
+            doubted |= layout.is_kind("code")
+    return doubted & (shares == 0)
 
 
 def _by_container(selector: str, page: Page) -> np.ndarray:

@@ -15,6 +15,9 @@ GUTTERS = frozenset(
 _CONTROLS = frozenset(["copy-button", "copybtn", "sr-only", "ttc", "twoslash-popup-container", "tooltip"])
 _LINE_CLASSES = frozenset(["line", "code-line", "token-line", "cm-line", "ec-line", "giallo-l"])
 _LINE_TAGS = frozenset(["div", "p", "li", "tr", "pre"])
+_NEEDS_CARE = ", ".join(
+    [*_LINE_TAGS, "br", "button", "[data-line]", *(f".{name}" for name in GUTTERS | _CONTROLS | _LINE_CLASSES)]
+)
 _NAMED_LANGUAGE = re.compile(
     r"(?:^|\s)(?:language-|lang-|highlight-(?:source-|text-)?|brush: ?|sourceCode |mw-highlight-lang-|sp-lang-|src-)"
     r"(?!sourceCode)([A-Za-z][\w+#-]{0,19})(?![^\s;])"
@@ -29,14 +32,29 @@ _WORD = re.compile(r"[\w+#-]{1,20}").fullmatch
 
 def source(element: Element) -> str:
     """The text of a code block, without line numbers or buttons."""
-    is_plain = element.select_one(_NEEDS_CARE) is None
-    text = _by_line(element) if not is_plain else element.text
+    text = element.text
+    if text[:1].isdigit() and _drop_counters(element):
+        text = element.text
+    if element.select_one(_NEEDS_CARE):
+        text = _by_line(element)
     return clean(text).replace("\xa0", " ").rstrip().lstrip("\n")
 
 
-_NEEDS_CARE = ", ".join(
-    [*_LINE_TAGS, "br", "button", "[data-line]", *(f".{name}" for name in GUTTERS | _CONTROLS | _LINE_CLASSES)]
-)
+def _drop_counters(root: Element) -> bool:
+    """Remove line numbers that no class gives away. Unlike numbers in the code, they run into the line's first word."""
+    counters: list[tuple[Element, Node]] = []
+    first = next(root.strings, "")
+    if not (first.isdecimal() and len(first) < 7):
+        return False
+    for span in root.iter_elements(("span", "div")):
+        rest = span.next_sibling if span.previous_sibling is None and span.find(True) is None else None
+        if rest is not None and span.text == str(int(first) + len(counters)):
+            counters.append((span, rest))
+    if not any(rest.text[:1].isalpha() for _, rest in counters) or len(counters) < 2:
+        return False
+    for span, _ in counters:
+        span.extract()
+    return True
 
 
 def _by_line(root: Element) -> str:

@@ -65,7 +65,7 @@ def _text(survey: Survey) -> Features:
     layout = survey.layout
     yield "words", layout.words
     yield "kind", layout.kinds
-    yield "bold", layout.is_bold
+    yield "ending", layout.endings
     for name in ("comma", "stop", "colon", "digit", "separator", "currency"):
         yield name, layout.counts[name] / (layout.words + 1)
     yield "capitals", layout.counts["capital"] / (layout.letters + 1)

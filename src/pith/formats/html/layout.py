@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from turbohtml import Element
 
 from pith.document import Document
 from pith.formats.html.page import Box, Page
@@ -37,7 +38,8 @@ class Layout:
         self.size = len(self.texts)
         self.index = np.arange(self.size)
         self.kinds = np.array([_KINDS[block.kind] for block in page.blocks])
-        self.is_bold = np.array([block.markdown[-1] == "*" for block in page.blocks])
+        self.levels = np.array([block.level for block in page.blocks])
+        self.endings = np.array([_ENDINGS.get(block.markdown[-2:]) or _ENDINGS.get(block.markdown[-1], 0) for block in page.blocks])
         self.box, self.links, linked, self.images = _columns(page.places, "box", "links", "linked", "images")
         self.hrefs = [place.href for place in page.places]
         self.inline_names = [place.classes for place in page.places]
@@ -47,7 +49,7 @@ class Layout:
         self.tags = [box.tag for box in page.boxes]
         self.roles = [box.role for box in page.boxes]
         self.names = [
-            f"<{box.tag} {box.classes} {box.id} {box.role}" if box.tag != "body" else "" for box in page.boxes
+            f"<{box.tag} {box.classes} {box.id} {box.role} {_label(box.element)}" if box.tag != "body" else "" for box in page.boxes
         ]
         """The markup of each box. That of `body` tells of the whole site, and so of no block."""
         self._trace_tree(page.boxes)
@@ -110,7 +112,13 @@ class Layout:
         return np.asarray(self.kinds == _KINDS[kind])
 
 
+_ENDINGS = {"..": 1, "…]": 1, "…": 1, ".]": 1, "*": 2, "**": 3}
+"""How a block's Markdown ends: as a teaser, in italics or in bold."""
 _KINDS = {"paragraph": 0, "item": 1, "term": 2, "heading": 3, "table": 4, "code": 5}
+
+
+def _label(element: Element) -> str:
+    return element.attr("itemprop") or element.attr("data-testid") or element.attr("aria-label") or ""
 
 
 def running(values: Array) -> Array:

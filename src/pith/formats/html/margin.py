@@ -41,6 +41,8 @@ class Margin:
         self._follows_item = self._follows_item and self.level > 0
 
     def apply(self, block: Block) -> None:
+        if block.kind == "heading" and self.marker.endswith("- ") and ">" not in self.marker:
+            self.indent = self.marker = ""  # Such a list only lays out sections.
         indent, marker = self.indent, self.marker
         # Code is meant to be copied, so it keeps to the left edge unless that would break a nested list.
         if not indent or (block.kind == "code" and not marker and "    " not in indent):

@@ -35,13 +35,13 @@ class Lexicon(msgspec.Struct, dict=True):
 
 
 class Forest(msgspec.Struct, dict=True):
-    """Boosted trees that ask one question at each level, so that a leaf's number is just the answers as bits."""
+    """Boosted trees, each of the full depth."""
 
     features: list[int]
     limits: list[float]
     """Question `n` is whether feature `features[n]` is above `limits[n]`."""
     questions: bytes
-    """As int16: the question at each level of each tree."""
+    """As int16: for each tree its first question, then those that follow a no, then those that follow a yes."""
     leaves: bytes
     """As float16: the log-odds that each leaf of each tree adds."""
 
@@ -50,22 +50,26 @@ class Forest(msgspec.Struct, dict=True):
         return (
             np.array(self.features),
             np.array(self.limits, np.float32)[:, None],
-            np.frombuffer(self.questions, "<i2").reshape(-1, DEPTH).T.astype(int),
+            np.frombuffer(self.questions, "<i2").reshape(-1, 2**DEPTH - 1).T.astype(int, order="C"),
             np.frombuffer(self.leaves, "<f2").astype(np.float32),
         )
 
     def chances(self, matrix: Array) -> Array:
-        features, limits, questions, leaves = self.arrays
-        first_leaves = np.arange(0, len(leaves), 2**DEPTH)[:, None]
-        odds = []
-        for start in range(0, matrix.shape[1], _BATCH):
-            answers = (matrix[:, start : start + _BATCH][features] > limits).view(np.uint8)
-            leaf = answers.take(questions[-1], 0)
-            for level in questions[-2::-1]:
-                leaf += leaf
-                leaf += answers.take(level, 0)
-            odds.append(leaves.take(first_leaves + leaf).sum(0))
+        odds = [self._odds(matrix[:, start : start + _BATCH]) for start in range(0, matrix.shape[1], _BATCH)]
         return np.asarray(1 / (1 + np.exp(-np.concatenate(odds))))
+
+    def _odds(self, matrix: Array) -> Array:
+        """Every block goes down every tree at once. An answer is one bit, so that a byte serves eight blocks."""
+        features, limits, questions, leaves = self.arrays
+        answers = np.packbits(matrix[features] > limits, 1).take(questions, 0)
+        leaf = np.zeros((questions.shape[1], matrix.shape[1]), np.uint8)
+        for _ in range(DEPTH):
+            middle = len(answers) // 2 + 1
+            answer, after_no, after_yes = answers[0], answers[1:middle], answers[middle:]
+            answers = after_no ^ ((after_no ^ after_yes) & answer)
+            leaf += leaf
+            leaf += np.unpackbits(answer, 1, matrix.shape[1])
+        return np.asarray(leaves.take(np.arange(0, len(leaves), 2**DEPTH)[:, None] + leaf).sum(0))
 
 
 class Model(msgspec.Struct):

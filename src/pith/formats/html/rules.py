@@ -19,8 +19,9 @@ def _skip(reader: Reader, element: Element) -> None:
     """Neither the element nor its children are read."""
 
 
-def _always(handler: Handler) -> Chooser:
-    return lambda element: handler
+def _on(tags: str, handler: Handler) -> Chooser:
+    """A class means something else on other tags: `latex` on a `pre` is code, and `warning` on a `tr` is a colour."""
+    return lambda element: handler if element.tag in tags.split() else None
 
 
 def _if_shut(element: Element) -> Handler | None:
@@ -37,7 +38,8 @@ def _if_listing(element: Element) -> Handler | None:
 
 _BY_TAG: dict[str, Handler] = _each(
     {
-        "b strong summary": spans.styled("bold"),
+        "b strong": spans.styled("bold"),
+        "summary": spans.summary,
         "i em": spans.styled("italic"),
         "s del strike": spans.styled("struck"),
         "kbd samp tt": spans.styled("code"),
@@ -72,10 +74,12 @@ _BY_ROLE: dict[str, Handler] = _each(
 )
 _BY_CLASS: dict[str, Chooser] = _each(
     {
-        "katex katex-display math arithmatex mwe-math-element latex": _always(spans.formula),
-        "admonition theme-admonition markdown-alert callout admonitionblock": _always(structure.quote),
-        "admonition-title markdown-alert-title callout-title": _always(spans.styled("bold")),
-        "MathJax_Preview viewcode-link mw-editsection mw-cite-backlink": _always(_skip),
+        "katex katex-display math arithmatex mwe-math-element latex": _on("div span img p", spans.formula),
+        "admonition theme-admonition markdown-alert callout admonitionblock": _on("div aside section", structure.quote),
+        "note tip warning caution important": _on("div aside", structure.quote),
+        "admonition-title markdown-alert-title callout-title": _on("div p span", spans.styled("bold")),
+        "memproto member-signature": _on("div", structure.signature),
+        "MathJax_Preview viewcode-link mw-editsection mw-cite-backlink": _on("span a", _skip),
         "fragment syntaxhighlighter js-file-line-container CodeMirror-code cm-content w3-code": _if_listing,
         " ".join(code.GUTTERS): _if_gutter,
     }

@@ -24,6 +24,14 @@ def styled(style: str) -> Handler:
     return handle
 
 
+def summary(reader: Reader, element: Element) -> None:
+    """The label of a collapsed section is set in bold, unless it is a heading already."""
+    is_new = not element.select_one("h1, h2, h3, h4, h5, h6") and reader.run.open("bold", inline.STYLES["bold"])
+    reader.descend(element)
+    if is_new:
+        reader.run.close("bold")
+
+
 def link(reader: Reader, element: Element) -> None:
     href, run = element.attr("href"), reader.run
     if href is None:

@@ -17,7 +17,10 @@ def heading(reader: Reader, element: Element) -> None:
     rank = element.attr("aria-level") or element.tag[1:]
     reader.kind, reader.rank = "heading", int(rank) if rank in ("1", "2", "3", "4", "5", "6") else 2
     reader.anchor = element.attr("id") or ""
+    is_code = element.has_class("code-header") and reader.run.open("code", inline.code_span)
     reader.descend(element)
+    if is_code:
+        reader.run.close("code")
     reader.flush()
     reader.kind, reader.rank = outer
 
@@ -32,6 +35,13 @@ def term(reader: Reader, element: Element) -> None:
         reader.run.close(style)
     reader.flush()
     reader.kind = outer
+
+
+def signature(reader: Reader, element: Element) -> None:
+    """Doxygen and Javadoc lay a declaration out in cells and links."""
+    reader.flush()
+    if text := inline.fold(element.text):
+        reader.emit("term", text, inline.code_span(text))
 
 
 def definition(reader: Reader, element: Element) -> None:
@@ -122,7 +132,7 @@ def table(reader: Reader, element: Element) -> None:
         return
     count, first = tables.header_rows(grid), cells[0].start
     is_whole = sum([len(cell.blocks) for cell in cells]) == len(reader.blocks) - first
-    if len(grid) > 1 and is_whole and tables.fits(element, cells, count > 0):
+    if len(grid) > 1 and is_whole and tables.fits(element, grid, cells, count > 0):
         places = reader.places[first:]
         reader.place = Place(links=sum([cell.links for cell in places]), linked=sum([cell.linked for cell in places]))
         del reader.blocks[first:], reader.places[first:], reader.boxes[box_count:]

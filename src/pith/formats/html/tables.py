@@ -89,10 +89,12 @@ def _is_heading(cell: Cell, y: int) -> bool:
     )
 
 
-def fits(table: Element, cells: list[Cell], has_header: bool) -> bool:
+def fits(table: Element, slots: Grid, cells: list[Cell], has_header: bool) -> bool:
     """Whether this is data that a Markdown table can hold, rather than the layout of a page."""
     if table.attr("role") in ("presentation", "none") and not has_header:
         return False
+    if sum(any(cell and any(block.text for block in cell.blocks) for cell in column) for column in zip(*slots, strict=True)) < 2:
+        return False  # An icon beside a note.
     for cell in cells:
         for block in cell.blocks:
             if block.kind in ("table", "code") or (block.kind == "heading" and not has_header):
@@ -111,6 +113,7 @@ def headings(slots: Grid, count: int) -> list[str]:
 
 def write(slots: Grid, rows: Rows, count: int) -> tuple[str, str]:
     """The text and the Markdown of a table with `count` rows of headings."""
+    count = count or int(_looks_like_headings(slots))
     lines = [headings(slots, count), ["---"] * len(slots[0])]
     for row in slots[count:]:
         is_banner = row[0] is row[-1]  # A cell across the whole table belongs to no one column.
@@ -120,14 +123,19 @@ def write(slots: Grid, rows: Rows, count: int) -> tuple[str, str]:
     return text, "\n".join([f"| {' | '.join(line)} |" for line in lines])
 
 
+def _looks_like_headings(slots: Grid) -> bool:
+    """Whether the first row holds headings that are not marked as such. Two columns are more often names and values."""
+    names = [cell.blocks[0].text if cell and cell.blocks else "" for cell in slots[0]]
+    return len(set(names)) == len(names) > 2 and all(0 < len(name) < 40 and not name[0].isdigit() for name in names[1:])
+
+
 def _markdown(cell: Cell | None) -> str:
     if cell is None:
         return ""
     parts = [block.markdown.lstrip("# ") if block.kind == "heading" else block.markdown for block in cell.blocks]
     markdown = "<br>".join(parts).replace("\n", "<br>").replace("|", "\\|")
-    return (
-        markdown[1:] if markdown[:2] in ("\\-", "\\+", "\\#", "\\>", "\\=") else markdown
-    )  # No block opens in a cell.
+    opens_block = markdown[:2] in ("\\-", "\\+", "\\#", "\\>", "\\=")  # In a cell it cannot, so it needs no escape.
+    return markdown[1:] if opens_block else markdown
 
 
 def label_cells(slots: Grid, count: int) -> None:
