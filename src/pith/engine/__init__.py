@@ -15,7 +15,7 @@ from pith import settings
 from pith.document import Document
 from pith.engine.shelf import Copy, Shelf
 from pith.errors import InvalidArgument, NotFound, PithError, Timeout, TooLarge
-from pith.net import urls
+from pith.net import guard, urls
 from pith.net.transport import MAX_BODY, Transport
 from pith.net.web import Web
 from pith.reading import Job, Page, Reader
@@ -50,6 +50,7 @@ class Engine:
         if self._calls >= MAX_CALLS:
             raise TooLarge(f"More than {MAX_CALLS} calls are running, which is the limit. Make fewer at once.")
         current, directory = settings.load(self._overrides), store_directory()
+        guard.check_lists(current)
         if (self._store.directory, self._store.max_bytes) != (directory, current.store_size):
             self._store = Store(directory, current.store_size)
         self._calls += 1

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ada_url import URL
 
-from pith.errors import PithError, Refused, Unreachable
+from pith.errors import BadSettings, PithError, Refused, Unreachable
 from pith.net import hosts
 from pith.net.proxy import proxy_for
 from pith.net.urls import host_of, is_within, port_of
@@ -25,6 +25,14 @@ class Route(NamedTuple):
     port: int
     addresses: tuple[str, ...] = ()
     proxy: str = ""
+
+
+def check_lists(settings: Settings) -> None:
+    """An entry that means nothing would quietly protect nothing."""
+    for name, entries in (("allow", settings.allow), ("deny", settings.deny)):
+        if wrong := next((entry for entry in entries if not hosts.is_entry(entry)), None):
+            shown = shorten(wrong.rpartition("@")[2], 60)
+            raise BadSettings(f'"{shown}" in PITH_{name.upper()} is not a host, a host:port or a network.')
 
 
 def is_denied(url: URL, settings: Settings) -> bool:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from difflib import get_close_matches
 from functools import cache
 from pathlib import Path
 from typing import Annotated, Any, Literal, get_args, get_origin
@@ -78,12 +77,17 @@ def given(overrides: Mapping[str, Any] | None = None) -> Iterator[tuple[str, Any
             yield name, convert(name, value, source), source
 
 
+def is_spelling(written: str, name: str) -> bool:
+    return files.fold(written).removeprefix("pith") == files.fold(name)
+
+
 def canonical(written: str, place: str = "") -> str:
-    names = {files.fold(name): name for name in Settings.__struct_fields__}
-    folded = files.fold(written).removeprefix("pith")
-    if folded in names:
-        return names[folded]
-    hint = "".join(f' Did you mean "{names[close]}"?' for close in get_close_matches(folded, names, 1))
+    names = Settings.__struct_fields__
+    if found := next((name for name in names if is_spelling(written, name)), None):
+        return found
+    from difflib import get_close_matches
+
+    hint = "".join(f' Did you mean "{close}"?' for close in get_close_matches(written.lower(), names, 1))
     raise BadSettings(f'"{shorten(one_line(written), 40)}"{place} is not a setting.{hint or " See: pith config"}')
 
 

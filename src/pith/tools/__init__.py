@@ -1,23 +1,26 @@
 """The tools, each defined once, and the one way in which every host runs them."""
 
-import logging
+import gc
+import traceback
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
+from pith import formats
 from pith.engine import Engine
 from pith.errors import BadSettings, InvalidArgument, PithError
 from pith.reply.voice import Voice
 from pith.settings import Settings, keys, packages
 from pith.text import KB, nbytes, one_line, shorten
 from pith.tools import arguments
-from pith.tools.base import AskSecret, Context, Reply, Tool
+from pith.tools.base import Context, Prompt, Reply, Tool
 from pith.tools.bsearch import BSearch
 from pith.tools.budget import Seat
 from pith.tools.core import FetchContent, GetSearchContent, WebSearch
 from pith.tools.keenable import KeenableFetch, KeenableSearch
 from pith.tools.tavily import TavilySearch
 
-__all__ = ["TOOLS", "Reply", "declaration", "declared", "run"]
+__all__ = ["TOOLS", "Prompt", "Reply", "declaration", "declared", "explain", "run", "warm"]
 
 TOOLS: dict[str, type[Tool]] = {
     tool.name: tool
@@ -55,7 +58,7 @@ async def run(
     seat: Seat,
     voice: Voice,
     conversation: str,
-    ask_secret: AskSecret | None = None,
+    prompt: Prompt | None = None,
 ) -> Reply:
     """Run a tool. Every failure comes back as a flagged reply, and no reply is over its share of the turn."""
     settings = Settings()
@@ -63,16 +66,27 @@ async def run(
         with engine.call(conversation) as call:
             settings, tool = call.settings, _parse(name, given, voice)
             tool.claim(seat, settings)
-            reply = await tool.run(Context(call, seat, voice, ask_secret))
-    except PithError as error:
-        reply = Reply(shorten(str(error), _LONGEST_ERROR), is_error=True)
+            reply = await tool.run(Context(call, seat, voice, prompt))
     except Exception as error:
-        # The message of an unforeseen error may quote a page or a key, so only its kind is told.
-        logging.getLogger("pith").debug("%s failed", name, exc_info=error)
-        reply = Reply(f"pith hit a bug ({type(error).__name__}). Try another source, and report it.", is_error=True)
+        reply = Reply(shorten(explain(error), _LONGEST_ERROR), is_error=True)
     reply = replace(reply, text=shorten(reply.text, seat.limit(settings)))
     seat.spent = nbytes(reply.text)
     return reply
+
+
+def explain(error: Exception) -> str:
+    """The message of an unforeseen error may quote a page or a key, so only its kind and place are told."""
+    if isinstance(error, PithError):
+        return str(error)
+    frame = traceback.extract_tb(error.__traceback__)[-1]
+    place = f"{Path(frame.filename).name}:{frame.lineno}"
+    return f"pith hit a bug ({type(error).__name__} at {place}). Try another source, and please report it."
+
+
+def warm() -> None:
+    """Load what nearly every call needs, while a server has nothing better to do."""
+    formats.extract("<p>pith</p>", media_type="text/html")
+    gc.freeze()  # What is loaded by now stays, so the collector need not look at it again.
 
 
 def _parse(name: str, given: object, voice: Voice) -> Tool:
@@ -81,9 +95,8 @@ def _parse(name: str, given: object, voice: Voice) -> Tool:
     try:
         return arguments.parse(TOOLS[name], given)
     except InvalidArgument as error:
-        raise InvalidArgument(
-            f"Wrong argument: {error} A valid call: {voice.call(name, **TOOLS[name].example)}"
-        ) from None
+        example = voice.call(name, **TOOLS[name].example)
+        raise InvalidArgument(f"Wrong argument: {error} A valid call: {example}") from None
 
 
 def _is_in_use(provider: str) -> bool:

@@ -1,5 +1,6 @@
 """What a tool is: a struct of its arguments, whose docstring is its description, and which can run."""
 
+import asyncio
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar
@@ -12,7 +13,13 @@ from pith.reply.voice import Voice
 from pith.settings import Settings
 from pith.tools.budget import Seat
 
-AskSecret = Callable[[str], Awaitable[str]]
+
+@dataclass(frozen=True)
+class Prompt:
+    """How to ask the user for a key. Parallel calls hold `turn`, so that only the first has to ask."""
+
+    ask: Callable[[str], Awaitable[str]]
+    turn: asyncio.Lock
 
 
 @dataclass(frozen=True)
@@ -32,8 +39,7 @@ class Context:
     call: Call
     seat: Seat
     voice: Voice
-    ask_secret: AskSecret | None = None
-    """Prompts the user, where the host can."""
+    prompt: Prompt | None = None
     fixed_limit: int | None = None
     """The command line's `--budget`, which replaces every other."""
 

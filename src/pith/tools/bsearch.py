@@ -8,7 +8,7 @@ from pith.results import Query, Recency
 from pith.settings import Settings, keys, packages
 from pith.text import KB
 from pith.tools import results
-from pith.tools.base import Context, Reply, Tool
+from pith.tools.base import Context, Prompt, Reply, Tool
 from pith.tools.budget import Seat
 
 _RECENCY: dict[str, Recency] = {"pd": "day", "pw": "week", "pm": "month", "py": "year"}
@@ -43,7 +43,8 @@ class BSearch(Tool):
         seat.wish = max(settings.search_budget, min((self.max_tokens or 0) * _BYTES_PER_TOKEN, 50 * KB))
 
     async def run(self, context: Context) -> Reply:
-        await _ask_for_missing_key(context)
+        if context.prompt:
+            await _ask_for_missing_key(context.prompt)
         default_mode, default_urls = packages.bsearch_defaults(lambda _: None)
         mode = self.mode or default_mode
         passed_on = ("count", "max_tokens", "threshold", "safesearch", "city", "local", "compact")
@@ -54,8 +55,7 @@ class BSearch(Tool):
         return await results.first_reply(context, found)
 
 
-async def _ask_for_missing_key(context: Context) -> None:
-    if context.ask_secret and not keys.find("brave"):
-        typed = await context.ask_secret(f"Brave Search API key (saved to {packages.BSEARCH_KEY})")
-        if typed and not keys.find("brave"):
+async def _ask_for_missing_key(prompt: Prompt) -> None:
+    async with prompt.turn:
+        if not keys.find("brave") and (typed := await prompt.ask("Brave Search API key (saved to settings.json)")):
             packages.BSEARCH_KEY.save(keys.checked(typed))

@@ -72,6 +72,4 @@ class GetSearchContent(Tool, rename="camel"):
 
     async def run(self, context: Context) -> Reply:
         found = context.call.shelf.search(self.search_id)
-        if self.query and not self.offset:
-            return await results.answer(context, found, self.query)
-        return await results.rest(context, found, self.offset)
+        return await results.follow_up(context, found, self.query, self.offset)

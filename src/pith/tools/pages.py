@@ -122,5 +122,9 @@ def _much_is_left_out(document: Document) -> bool:
 
 
 def _reply(document: Document, written: Written) -> Reply:
-    details = {"summary": document.title[:200], "sources": [{"title": document.title[:200], "url": document.url}]}
+    details: dict[str, object] = {
+        "summary": document.title[:200],
+        "sources": [{"title": document.title[:200], "url": document.url}],
+    }
+    details["isPlain"] = all(block.kind == "lines" for block in document.blocks[:3])
     return Reply(written.text, False, details, document.image, document.media_type if document.image else "")

@@ -31,7 +31,9 @@ async def first_reply(context: Context, found: Results, *, always_save: bool = F
     return _reply(found, written)
 
 
-async def answer(context: Context, found: Results, question: str) -> Reply:
+async def follow_up(context: Context, found: Results, question: str, offset: int) -> Reply:
+    if offset or not question:
+        return await rest(context, found, offset)
     return _reply(found, await _excerpt(context, found, question, is_first=False))
 
 

@@ -1,0 +1,3 @@
+from pith.pi.server import main
+
+main()
