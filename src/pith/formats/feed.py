@@ -12,12 +12,14 @@ from pith.formats import xml
 from pith.formats.draft import Draft
 
 _FIRST_ELEMENT = re.compile(r"<(?:rss|feed|rdf:RDF)\W")
+_BARE_AMPERSAND = re.compile(r"(?P<verbatim><!\[CDATA\[.*?(?:\]\]>|\Z))|&(?!#?\w{1,32};)", re.DOTALL)
 
 
 def read(source: str) -> Any:
     """What precedes the root is dropped: the text is decoded already, and declared entities can be a bomb."""
     start = found.start() if (found := _FIRST_ELEMENT.search(source)) else 0
-    stream = io.BytesIO(source[start:].encode(errors="replace"))  # Given bytes, feedparser would open them as a path.
+    source = _BARE_AMPERSAND.sub(lambda found: found["verbatim"] or "&amp;", source[start:])
+    stream = io.BytesIO(source.encode(errors="replace"))  # Given bytes, feedparser would open them as a path.
     return feedparser.parse(stream, sanitize_html=False, resolve_relative_uris=False)
 
 

@@ -23,8 +23,8 @@ _SCRIPT = re.compile(rb"<script(?![^<>]{0,200}ld\+json)", re.IGNORECASE)
 
 
 def is_shell(document: Document, body: bytes) -> bool:
-    size = sum(len(block.text) for block in document.main_blocks)
-    if document.media_type != "text/html" or size > 4 * _ENOUGH:
+    size = sum(len(block.text) for block in document.blocks if block.main or len(block.text) > _ENOUGH)
+    if document.media_type != "text/html" or size > 8 * _ENOUGH:
         return False
     content = _content(document)
     if sum(len(block.text) for block in content) > _ENOUGH:
