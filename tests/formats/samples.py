@@ -115,8 +115,9 @@ def pptx(words):
         f'xmlns="{_SCHEMAS}/presentationml/2006/main" xmlns:a="{_SCHEMAS}/drawingml/2006/main" xmlns:r="{_RELATIONS}"'
     )
     shape = f"<sp><txBody><a:p><a:r><a:t>{words}</a:t></a:r></a:p></txBody></sp>"
+    slides = '<sldIdLst><sldId id="256" r:id="r1"/></sldIdLst>'
     files = {
-        "ppt/presentation.xml": f'<presentation {names}><sldIdLst><sldId id="256" r:id="r1"/></sldIdLst></presentation>',
+        "ppt/presentation.xml": f"<presentation {names}>{slides}</presentation>",
         "ppt/_rels/presentation.xml.rels": _relations("slide", "one.xml"),
         "ppt/one.xml": f"<sld {names}><cSld><spTree>{shape}</spTree></cSld></sld>",
     }
@@ -140,7 +141,8 @@ RSS = b"""<?xml version="1.0"?><rss version="2.0"><channel><title>R&D notes</tit
 <description><![CDATA[<h1>Changes</h1><p>Retries are <b>on</b>.</p><script>alert(1)</script>]]></description></item>
 </channel></rss>"""
 ATOM = b"""<feed xmlns="http://www.w3.org/2005/Atom"><title>Releases</title><entry><title>Vec&lt;T&gt; grows</title>
-<link href="https://blog.example/3"/><updated>2026-04-01T00:00:00Z</updated><summary>Plain words.</summary></entry></feed>"""
+<link href="https://blog.example/3"/><updated>2026-04-01T00:00:00Z</updated>
+<summary>Plain words.</summary></entry></feed>"""
 NOTEBOOK = json.dumps(
     {
         "cells": [

@@ -41,9 +41,11 @@ def test_a_page_is_rendered_with_its_route_cookies_and_posts(internet, call, app
         URL + "data", lambda seen: Reply(f"{seen.headers['cookie']} asked for {seen.body.decode()}", delay=0.6)
     )
     script = f"""alert('Welcome');
-        fetch('/login').then(() => fetch('/data', {{method: 'POST', body: location.hash}})).then(r => r.text()).then(text => {{
+        fetch('/login').then(() => fetch('/data', {{method: 'POST', body: location.hash}}))
+        .then(r => r.text()).then(text => {{
           {SHOW}
-          root.appendChild(document.createElement('div')).attachShadow({{mode: 'open'}}).innerHTML = `<p>${{text}}.</p>`;
+          const shadow = root.appendChild(document.createElement('div')).attachShadow({{mode: 'open'}});
+          shadow.innerHTML = `<p>${{text}}.</p>`;
         }})"""
     text = call("fetch_content", url=app(script) + "#/guide").text
     assert WORDS in text

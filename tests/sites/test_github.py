@@ -19,7 +19,7 @@ FILES = [{"filename": "a.py", "status": "modified", "additions": 1, "deletions":
 COMMIT = {"sha": "abc1234", "author": None, "commit": {"message": "Fix it\n\nWhy.", "author": {"name": "Ann"}}}
 
 
-def post(number, body, **more):
+def post(number, body, /, **more):
     return {
         "id": number,
         "user": {"login": "ann"},

@@ -10,6 +10,7 @@ _SENTENCE = 80
 
 _PLACEHOLDER = re.compile(
     r"(?:enable|turn on|activate|requires?|needs?|without|support|启用|开启|有効|включите)\W.{0,30}?javascript"
+    r"(?! (?!(?:to|for|in|on|and|or|enabled|support)\b)[a-z])"
     r"|(?:启用|开启) ?javascript|javascript.{0,30}?(?:required|disabled|enabled|not available|turned off|aktivier|有効)"
     r"|^\W*(?:(?:still |page is )?loading|please wait|redirecting|initiali[sz]ing|正在加载|加载中|読み込み中)"
     r"(?:\W*|[\w ,]{0,30}(?:\.\.\.|…))$|^\{\{.*\}\}$",
