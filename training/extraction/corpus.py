@@ -1,11 +1,11 @@
 """The labelled pages: WCXB, and real manuals whose main container is known."""
 
+import argparse
 import gzip
 import json
 import random
 import re
 import subprocess
-from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -74,6 +74,14 @@ class Sample:
         return crc32(self.site.encode()) % FOLDS
 
 
+def from_command_line(description: str) -> list[Sample]:
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("data", type=Path, help="the folder that holds wcxb/")
+    parser.add_argument("manuals", type=Path, help="a folder for Debian's manuals, which are downloaded if absent")
+    arguments = parser.parse_args()
+    return wcxb(arguments.data) + manuals(arguments.manuals)
+
+
 def wcxb(data: Path) -> list[Sample]:
     folder = data / "wcxb"
     with gzip.open(folder / "labels.jsonl.gz") as lines:
@@ -116,11 +124,3 @@ def _unpack(package: str, folder: Path) -> None:
 
 def words(text: str) -> list[str]:
     return re.findall(r"\w+", text.lower())
-
-
-def score(found: Counter, wanted: Counter) -> tuple[float, float, float]:
-    """Precision, recall and F1, as WCXB defines them."""
-    if not wanted or not found:
-        return (float(not wanted and not found),) * 3
-    shared = (found & wanted).total()
-    return shared / found.total(), shared / wanted.total(), 2 * shared / (found.total() + wanted.total())

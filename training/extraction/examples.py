@@ -5,8 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from pith.formats import html
-from pith.formats.html import features, tokens
 from pith.formats.html.layout import Layout
+from pith.formats.html.survey import Survey
+from pith.formats.html.tokens import Tokens, of_page
 from training.extraction import foreign, labels
 from training.extraction.corpus import Sample
 
@@ -17,9 +18,8 @@ _FOREIGN_EVERY = 4
 @dataclass
 class Example:
     sample: Sample
-    survey: features.Survey
-    markup: tokens.Bags
-    text: tokens.Bags
+    survey: Survey
+    tokens: Tokens
     shares: np.ndarray
     """How much of each block is main content."""
     weights: np.ndarray
@@ -41,7 +41,7 @@ def prepare(samples: list[Sample]) -> list[Example]:
 
 
 def _measure(sample: Sample, layout: Layout, shares: np.ndarray) -> Example:
-    survey = features.Survey(layout)
+    survey = Survey(layout)
     words = layout.words * ~labels.doubts(sample, survey, shares)
     weights = _IMPORTANCE.get(sample.kind, 1) * words / (0.8 * shares @ words + 0.2 * words.sum() + 20)
-    return Example(sample, survey, tokens.of_markup(layout), tokens.of_text(layout), shares, weights)
+    return Example(sample, survey, of_page(layout), shares, weights)

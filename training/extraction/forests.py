@@ -10,11 +10,13 @@ from training.extraction.examples import Example
 
 SEED = 0
 ROWS_PER_PAGE = 90
+STEP = 20
+"""The learning rate times the number of trees."""
 SETTINGS = {
     "objective": "cross_entropy",
     "max_depth": DEPTH,
     "num_leaves": 2**DEPTH,
-    "learning_rate": 0.06,
+    "extra_trees": True,
     "max_bin": 31,
     "feature_fraction": 0.2,
     "min_data_in_leaf": 100,
@@ -27,13 +29,13 @@ SETTINGS = {
 }
 
 
-def fit_forest(examples: list[Example], matrices: list[np.ndarray], trees: int) -> Forest:
+def fit(examples: list[Example], matrices: list[np.ndarray], trees: int) -> Forest:
     """Most blocks are too short to matter much, so they are sampled by their weight."""
     weights = np.concatenate([example.weights for example in examples]) * ROWS_PER_PAGE
     shares = np.concatenate([example.shares for example in examples])
     chosen = np.random.default_rng(SEED).random(len(weights)) < weights
     rows = lightgbm.Dataset(np.hstack(matrices)[:, chosen].T, shares[chosen], weight=np.maximum(weights[chosen], 1))
-    return _export(lightgbm.train(SETTINGS, rows, trees))
+    return _export(lightgbm.train(SETTINGS | {"learning_rate": STEP / trees}, rows, trees))
 
 
 def _export(booster: lightgbm.Booster) -> Forest:

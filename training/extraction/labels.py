@@ -4,8 +4,8 @@ from collections import defaultdict
 
 import numpy as np
 
-from pith.formats.html.features import Survey
 from pith.formats.html.page import Page
+from pith.formats.html.survey import Survey
 from training.extraction.corpus import Sample, words
 
 RUN = 4

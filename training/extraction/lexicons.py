@@ -9,7 +9,7 @@ from scipy.sparse.linalg import LinearOperator, aslinearoperator
 from scipy.special import expit
 
 from pith.formats.html.layout import running
-from pith.formats.html.model import Lexicon
+from pith.formats.html.model import Lexicon, Lexicons
 from pith.formats.html.tokens import Bags
 from training.extraction.examples import Example
 
@@ -17,9 +17,13 @@ _MIN_SITES = 4
 """A token that fewer sites use says nothing about other sites."""
 
 
-def fit_markup(examples: list[Example]) -> Lexicon:
+def fit(examples: list[Example]) -> Lexicons:
+    return Lexicons(_fit_markup(examples), _fit_text(examples))
+
+
+def _fit_markup(examples: list[Example]) -> Lexicon:
     """Two models: of a block by all the markup around it, and of an element within content by its own."""
-    lexicon, counts = _count(examples, [example.markup for example in examples])
+    lexicon, counts = _count(examples, [example.tokens.markup for example in examples])
     shares, weights = _joined(examples, "shares"), _joined(examples, "weights")
     by_path = _regress(_along_paths(examples) @ aslinearoperator(counts), shares, weights, penalty=1.5)
     cuts = np.concatenate([_cuts(example) for example in examples], axis=1)
@@ -27,9 +31,9 @@ def fit_markup(examples: list[Example]) -> Lexicon:
     return _with_weights(lexicon, by_path, _regress(counts[used], *cuts[:, used], penalty=0.6))
 
 
-def fit_text(examples: list[Example]) -> Lexicon:
+def _fit_text(examples: list[Example]) -> Lexicon:
     """A model of a block by its opening words. Short blocks count for more than their length: they label the rest."""
-    lexicon, counts = _count(examples, [example.text for example in examples])
+    lexicon, counts = _count(examples, [example.tokens.text for example in examples])
     weights = np.concatenate([example.weights / np.sqrt(example.survey.layout.words + 1) for example in examples])
     return _with_weights(lexicon, _regress(counts, _joined(examples, "shares"), weights, penalty=0.02))
 

@@ -12,10 +12,10 @@ from pith.formats.html.rules import RULES
 
 def parse(body: bytes | str, url: str = "", charset: str | None = None) -> Document:
     """Every visible block of a page, with `main` set on those that are its content."""
-    from pith.formats.html import content
+    from pith.formats.html import content, model
 
     document, page = read(body, url, charset)
-    content.mark(page, document)
+    content.mark(page, document, model.load())
     return document
 
 

@@ -5,10 +5,10 @@ from itertools import islice
 
 import numpy as np
 
-from pith.formats.html.features import Survey
 from pith.formats.html.layout import Array, Layout, running
+from pith.formats.html.survey import Survey
 
-RECALL_BIAS = 1.15
+RECALL_BIAS = 1.0
 """How much more a lost word counts than a needless one."""
 _SURE = 0.6
 _SMALL_PAGE = 400  # Letters.

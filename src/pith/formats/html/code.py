@@ -13,6 +13,7 @@ GUTTERS = frozenset(
     CodeMirror-linenumber cm-gutters urvanov-syntax-highlighter-nums""".split()
 )
 _CONTROLS = frozenset(["copy-button", "copybtn", "sr-only", "ttc", "twoslash-popup-container", "tooltip"])
+_COMMAND = re.compile(r"\s*(?:cop[yi]|content_copy|run|edit|try|show|hide|expand|toggle|复制|複製|コピー)", re.I).match
 _LINE_CLASSES = frozenset(["line", "code-line", "token-line", "cm-line", "ec-line", "giallo-l"])
 _LINE_TAGS = frozenset(["div", "p", "li", "tr", "pre"])
 _NEEDS_CARE = ", ".join(
@@ -99,7 +100,7 @@ def _is_line(node: Node | int) -> bool:
 def _is_furniture(element: Element) -> bool:
     names = _classes(element)
     return (
-        element.tag == "button"
+        (element.tag == "button" and _COMMAND(element.text[:100]) is not None)
         or not _CONTROLS.isdisjoint(names)
         or (not GUTTERS.isdisjoint(names) and is_gutter(element))
     )

@@ -6,25 +6,16 @@ function where it belongs and retrain.
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
-from pith.formats.html.layout import Array, Layout, groups, running
+from pith.formats.html.layout import Array, Layout, running
+from pith.formats.html.survey import Survey
 
 Features = Iterator[tuple[str, Array]]
 
-_TAG_GROUPS = (
-    *("p", "li", "h1", "h2", "h3 h4 h5 h6", "td th", "blockquote", "figure", "figcaption", "dl", "main", "article"),
-    *("nav", "aside", "footer", "header", "form", "button", "noscript", "section", "details"),
-)
-_TAG_GROUP = {tag: number for number, tags in enumerate(_TAG_GROUPS) for tag in tags.split()}
-_ROLE_TAGS = {
-    "main": "main",
-    "navigation": "nav",
-    "complementary": "aside",
-    "contentinfo": "footer",
-    "banner": "header",
-}
+_LINK_KINDS = {"": 0, "#": 1, "h": 3}
 _ADDRESS_HINTS = (
     r"forum|thread|topic|/t/|question|discuss|communit|/comments/|/issues/",
     r"docs?\b|manual|reference|api\b|wiki|tutorial",
@@ -32,33 +23,24 @@ _ADDRESS_HINTS = (
     r"collection|categor|/c/|/shop|/tag/",
     r"blog|news|article|/20\d\d/",
 )
-_PROSE_WORDS = 12
 
 
-class Survey:
-    """Measurements that several features share."""
-
-    def __init__(self, layout: Layout) -> None:
-        self.layout = layout
-        self.inside = _inside_tags(layout)
-        self.is_heading = layout.is_kind("heading")
-        self.last_heading = np.maximum.accumulate(self.is_heading * layout.index)
-        self.same_text = groups(layout.texts)
-        self.is_repeat = self.same_text != layout.index
-        self.linked = layout.letters * layout.link_share
-        self.prose = (layout.letters - self.linked) * (layout.words >= _PROSE_WORDS)
-        self.in_title = _resemblance(layout, layout.title)
-        self.headline = int((self.in_title * (1 + self.is_heading) + self.within("h1")).argmax())
-
-    def within(self, tag: str) -> Array:
-        return np.asarray(self.inside[_TAG_GROUP[tag]] > 0)
+class TokenScores(NamedTuple):
+    markup: Array
+    """For each box and then each block's inline elements: as part of a path, and as a cut within content."""
+    wording: Array
+    topic: Array
+    """How many of each block's opening words are in the title or description, and how many there are."""
 
 
-def first_look(survey: Survey, markup_scores: Array, text_scores: Array) -> Features:
+def first_look(survey: Survey, scores: TokenScores) -> Features:
     yield from _text(survey)
-    yield from _surroundings(survey)
-    yield from _tokens(survey, markup_scores, text_scores)
-    yield from _address(survey.layout)
+    yield from _containers(survey)
+    yield from _position(survey)
+    yield from _company(survey)
+    yield from _markup(survey.layout, scores.markup)
+    yield from _wording(survey, scores)
+    yield from _page(survey)
 
 
 def _text(survey: Survey) -> Features:
@@ -77,103 +59,111 @@ def _text(survey: Survey) -> Features:
     yield "images", layout.images
     yield "in title", survey.in_title
     yield "repeat", survey.is_repeat
-    yield "copies", np.bincount(survey.same_text)[survey.same_text]
+    yield "copies", _total(survey.same_text)
+
+
+def _containers(survey: Survey) -> Features:
+    layout, letters = survey.layout, survey.layout.letters
     yield "inside", survey.inside
-
-
-_LINK_KINDS = {"": 0, "#": 1, "h": 3}
-
-
-def _surroundings(survey: Survey) -> Features:
-    layout, prose = survey.layout, survey.prose
-    index, letters = layout.index, layout.letters
-    measures = [letters, prose, survey.linked, survey.is_repeat * letters, survey.within("p") * letters]
-    sums = running(
-        np.array([*measures, survey.is_heading, layout.images, layout.counts["currency"], np.ones(layout.size)])
-    )
-    total, boxes = sums[:, -1] + 1, layout.in_boxes(sums)
-    prose_share = boxes[1] / total[1]
-    described = np.vstack(
-        [
-            boxes[-1],
-            boxes[0] / total[0],
-            prose_share,
-            boxes[1:5] / (boxes[0] + 1),
-            boxes[5:8] / np.maximum(boxes[-1], 1),
-        ]
-    )
+    of_letters = [survey.prose, survey.linked, survey.is_repeat * letters, survey.within("p") * letters]
+    of_blocks = [survey.is_heading, layout.images, layout.counts["currency"]]
+    totals, blocks = layout.in_boxes(running(np.array([letters, *of_letters, *of_blocks]))), layout.end - layout.start
+    of_page = totals[:2] / (totals[:2, :1] + 1)
+    described = np.vstack([blocks, of_page, totals[1:5] / (totals[0] + 1), totals[5:] / np.maximum(blocks, 1)])
     for level in (0, 1, 3):
         yield f"container {level}", described.take(layout.containers[level], 1)
     inner = layout.containers[0]
-    yield "place in container", np.array([index - layout.start[inner], layout.end[inner] - index])
+    yield "place in container", np.array([layout.index - layout.start[inner], layout.end[inner] - layout.index])
+    copies = np.where(blocks > 1, _total(layout.box_twins), 1)
+    yield "repeated containers", np.array([layout.along_path(np.log(copies)), layout.along_path(copies > 2)])
 
+
+def _position(survey: Survey) -> Features:
+    layout, index = survey.layout, survey.layout.index
+    prose = running(survey.prose / (survey.prose.sum() + 1))
+    in_boxes = layout.in_boxes(prose)
     # The body is the box with the most prose close beneath it.
-    votes = sum(np.bincount(layout.containers[level], prose, len(prose_share)) / 2**level for level in range(3))
-    body = int(np.argmax(votes))
-    yield "votes", np.asarray(votes)[np.array(layout.containers[:3])] / (np.max(votes) + 1)
-    depth = layout.along_path(np.ones(len(prose_share)))
+    votes = np.sum([np.bincount(layout.containers[up], survey.prose, len(in_boxes)) / 2**up for up in range(3)], 0)
+    body = int(votes.argmax())
+    yield "votes", votes[layout.containers[:3]] / (votes[body] + 1)
+    yield "prose in body", _constant(layout, votes[body] / (survey.prose.sum() + 1))
+    depth = layout.along_path(np.ones(len(in_boxes)))
     yield "depth", depth - depth[layout.start[body]]
     yield "from body", np.array([index - layout.start[body], index - layout.end[body]])
     lead = layout.description[:40]
     summary = next((at for at, text in enumerate(layout.texts) if text.startswith(lead)), 0) if lead else 0
     for name, block in ("headline", survey.headline), ("body", layout.start[body]), ("summary", summary):
-        shared = layout.shared_with(block)
-        yield f"shared with {name}", np.array([prose_share[shared], described[1, shared]])
-        yield f"prose since {name}", (sums[1, :-1] - sums[1, block]) / total[1]
-    yield "from headline", index - survey.headline
-    yield "headings since headline", sums[5, :-1] - sums[5, survey.headline]
+        yield f"prose shared with {name}", in_boxes[layout.shared_with(block)]
+        yield f"prose since {name}", prose[:-1] - prose[block]
+    headings = survey.is_heading.cumsum()
+    yield "from headline", np.array([index - survey.headline, headings - headings[survey.headline]])
     yield "from heading", index - survey.last_heading
-    yield "position", np.array([index / layout.size, sums[1, :-1] / total[1]])
+    yield "position", np.array([index / layout.size, prose[:-1]])
 
-    twins = layout.twins
-    count, twin_letters = np.bincount(twins)[twins], np.bincount(twins, letters)[twins]
-    yield "twins", np.array([count, twin_letters / total[0], twin_letters / count])
-    yield "twins' links", np.bincount(twins, survey.linked)[twins] / (twin_letters + 1)
-    yield "twins' prose", np.bincount(twins, prose)[twins] / total[1]
-    shape = np.array([layout.words, layout.link_share, layout.kinds])
+
+def _company(survey: Survey) -> Features:
+    """A block's twins, section and neighbours."""
+    layout, twins, section = survey.layout, survey.layout.twins, survey.last_heading
+    count, letters = _total(twins), _total(twins, layout.letters)
+    yield "twins", np.array([count, letters / (layout.letters.sum() + 1), letters / count, layout.index - twins])
+    yield "twins' links", _total(twins, survey.linked) / (letters + 1)
+    yield "twins' prose", _total(twins, survey.prose) / (survey.prose.sum() + 1)
+    length = np.log1p(layout.words)
+    excess = length - _total(twins, length) / count
+    yield "length against twins", np.array([excess, _total(twins, excess**2) / count])
+    letters = _total(section, layout.letters)
+    yield "section", np.array([letters, _total(section, survey.linked) / (letters + 1), layout.levels[section]])
+    shape, sums = (
+        np.array([layout.words, layout.link_share, layout.kinds]),
+        running(np.array([survey.prose, survey.linked])),
+    )
     yield "previous", layout.shifted(shape, -1)
     yield "next", layout.shifted(shape, 1)
-    yield "before", layout.around(sums[1:3], -5, -1)
-    yield "after", layout.around(sums[1:3], 1, 5)
-    has = survey.inside[[_TAG_GROUP["main"], _TAG_GROUP["article"]]].any(1)
-    yield (
-        "page",
-        _constant(
-            layout, total[-1], total[1], total[1] / total[0], np.max(votes) / total[1], total[7] / total[-1], *has
-        ),
-    )
+    yield "before", layout.around(sums, -5, -1)
+    yield "after", layout.around(sums, 1, 5)
 
 
-def _tokens(survey: Survey, markup: Array, text: Array) -> Features:
-    layout = survey.layout
-    boxes, inline = np.split(markup[0], [len(layout.tags)])
+def _markup(layout: Layout, scores: Array) -> Features:
+    (boxes, cuts), (inline, inline_cuts) = scores[:, : -layout.size], scores[:, -layout.size :]
     path = layout.along_path(boxes) + inline
     yield "markup", path
-    yield "markup against page", path - np.sum(path * layout.words) / (layout.words.sum() + 1)
+    yield "markup against page", path - (path * layout.words).sum() / (layout.words.sum() + 1)
     yield "markup against best", path - path.max()
     yield "markup at worst", layout.along_path(np.minimum(boxes, 0) ** 2)
     yield "markup at best", layout.along_path(np.maximum(boxes, 0) ** 2)
     yield "own markup", np.array([boxes[layout.box], inline])
-    cuts, inline_cuts = np.split(markup[1], [len(layout.tags)])
     yield "cut", layout.along_path(cuts) + inline_cuts
     yield "cut at worst", layout.along_path(np.minimum(cuts, 0) ** 2)
-    words = text[0]
-    yield "wording", text
-    yield "wording nearby", np.array([words[survey.last_heading], layout.shifted(words, -1), layout.shifted(words, 1)])
-    in_boxes = layout.in_boxes(running(words)) / np.maximum(layout.end - layout.start, 1)
-    yield "wording of containers", in_boxes[np.array(layout.containers[:3])]
-    yield "opening of containers", words[layout.start[np.array(layout.containers[:3])]]
-    yield "worst heading so far", np.minimum.accumulate(words * (survey.is_heading & (layout.index > survey.headline)))
 
 
-def _address(layout: Layout) -> Features:
-    url = layout.url.lower()
-    path = url.partition("//")[2].partition("/")[2].partition("?")[0].strip("/")
-    hints = [bool(re.search(hint, url)) for hint in _ADDRESS_HINTS]
+def _wording(survey: Survey, scores: TokenScores) -> Features:
+    layout, wording, near = survey.layout, scores.wording, survey.layout.containers[:3]
+    totals = layout.in_boxes(running(np.array([wording, *scores.topic])))
+    yield "wording", wording
     yield (
-        "address",
-        _constant(layout, *hints, layout.is_dated, layout.is_signed, len(path.rpartition("/")[2]) if url else -1),
+        "wording nearby",
+        np.array([wording[survey.last_heading], layout.shifted(wording, -1), layout.shifted(wording, 1)]),
     )
+    yield "wording of twins", _total(layout.twins, wording) / _total(layout.twins)
+    yield "wording of containers", (totals[0] / np.maximum(layout.end - layout.start, 1))[near]
+    yield "opening of containers", wording[layout.start[near]]
+    yield (
+        "worst heading so far",
+        np.minimum.accumulate(wording * (survey.is_heading & (layout.index > survey.headline))),
+    )
+    topic = scores.topic[0] / scores.topic[1]
+    yield "on topic", np.array([topic, topic[survey.last_heading]])
+    yield "containers on topic", (totals[1] / (totals[2] + 1))[near]
+
+
+def _page(survey: Survey) -> Features:
+    layout, prose, url = survey.layout, survey.prose.sum(), survey.layout.url[:500].lower()
+    prices = layout.counts["currency"].sum() / layout.size
+    yield "page", _constant(layout, layout.size, prose, prose / (layout.letters.sum() + 1), prices)
+    has_tags = survey.within("main").any(), survey.within("article").any()
+    yield "declared", _constant(layout, *has_tags, layout.is_dated, layout.is_signed)
+    slug = url.partition("//")[2].partition("/")[2].partition("?")[0].strip("/").rpartition("/")[2]
+    yield "address", _constant(layout, len(slug), *[bool(re.search(hint, url)) for hint in _ADDRESS_HINTS])
 
 
 def second_look(survey: Survey, chances: Array) -> Features:
@@ -183,28 +173,25 @@ def second_look(survey: Survey, chances: Array) -> Features:
     expected = chances * words
     sums = running(np.array([expected, words]))
     total, boxes = sums[:, -1] + 0.01, layout.in_boxes(sums) + 0.001
-    containers = np.array(layout.containers)
     yield "chance", chances
     yield "chance against best", chances - chances.max()
     for by in (-2, -1, 1, 2):
         yield f"chance at {by}", layout.shifted(chances, by)
-    yield "chance of containers", (boxes[0] / boxes[1])[containers]
-    yield "content in containers", (boxes[0] / total[0])[containers]
+    yield "chance of containers", (boxes[0] / boxes[1])[layout.containers]
+    yield "content in containers", (boxes[0] / total[0])[layout.containers]
     yield "content before", sums[0, :-1] / total[0]
     for first, last in (-4, -1), (1, 4), (-16, -1), (1, 16):
         near = layout.around(sums, first, last)
         yield f"chance from {first} to {last}", near[0] / (near[1] + 1)
     for name, group in ("twins", layout.twins), ("section", survey.last_heading), ("copies", survey.same_text):
-        yield f"chance of {name}", np.bincount(group, expected)[group] / np.bincount(group, words)[group]
+        yield f"chance of {name}", _total(group, expected) / _total(group, words)
     fit = 2 * boxes[0] / (boxes[1] + total[0])  # The F1 to expect from keeping a box and nothing else.
     best = int(fit.argmax())
     yield "from best box", np.array([layout.index - layout.start[best], layout.index - layout.end[best]])
     middle = min(int(np.searchsorted(sums[0, 1:], total[0] / 2)), layout.size - 1)
     yield "fit of shared box", fit[layout.shared_with(middle)] / fit[best]
-    yield (
-        "page content",
-        _constant(layout, total[0], total[0] / total[1], fit[best], np.sum(expected * chances) / total[0]),
-    )
+    certainty = (expected * chances).sum() / total[0]
+    yield "page content", _constant(layout, total[0], total[0] / total[1], fit[best], certainty)
 
 
 def matrix(features: Features) -> Array:
@@ -212,26 +199,10 @@ def matrix(features: Features) -> Array:
     return np.concatenate([values if values.ndim == 2 else values[None] for _, values in features], dtype=np.float32)
 
 
-def _constant(layout: Layout, *values: float) -> Array:
+def _total(group: Array, values: Array | None = None) -> Array:
+    """For each member of a group, the sum of `values` over the group, or else its size."""
+    return np.asarray(np.bincount(group, values)[group])
+
+
+def _constant(layout: Layout, *values: float | np.bool) -> Array:
     return np.array(values, np.float32)[:, None].repeat(layout.size, 1)
-
-
-def _inside_tags(layout: Layout) -> Array:
-    """For each group of tags, how many of them are open at each block."""
-    other, width = len(_TAG_GROUPS), layout.size + 1
-    rows = [
-        _TAG_GROUP.get(_ROLE_TAGS.get(role, tag) if role else tag, other)
-        for tag, role in zip(layout.tags, layout.roles, strict=True)
-    ]
-    offsets = np.array(rows) * width
-    steps = np.bincount(offsets + layout.start, minlength=(other + 1) * width)
-    steps -= np.bincount(offsets + layout.end, minlength=(other + 1) * width)
-    return steps.cumsum().reshape(-1, width)[:other, :-1]
-
-
-def _resemblance(layout: Layout, title: str) -> Array:
-    """How much of the title each block makes up, if the title holds its opening."""
-    title = title.lower()
-    found = np.array([text[:24].lower() in title for text in layout.texts])
-    lengths = np.fromiter(map(len, layout.texts), int, layout.size)
-    return np.asarray(found * np.minimum(lengths, len(title)) / (np.maximum(lengths, len(title)) + 1))

@@ -39,17 +39,21 @@ class Layout:
         self.index = np.arange(self.size)
         self.kinds = np.array([_KINDS[block.kind] for block in page.blocks])
         self.levels = np.array([block.level for block in page.blocks])
-        self.endings = np.array([_ENDINGS.get(block.markdown[-2:]) or _ENDINGS.get(block.markdown[-1], 0) for block in page.blocks])
+        self.endings = np.array(
+            [_ENDINGS.get(block.markdown[-2:]) or _ENDINGS.get(block.markdown[-1], 0) for block in page.blocks]
+        )
         self.box, self.links, linked, self.images = _columns(page.places, "box", "links", "linked", "images")
         self.hrefs = [place.href for place in page.places]
         self.inline_names = [place.classes for place in page.places]
-        self._count_characters(np.array([len(block.text) for block in page.blocks]), linked)
+        self.lengths = np.array([len(block.text) for block in page.blocks])
+        self._count_characters(self.lengths, linked)
 
         self.parent, self.start, self.end = _columns(page.boxes, "parent", "start", "end")
         self.tags = [box.tag for box in page.boxes]
         self.roles = [box.role for box in page.boxes]
         self.names = [
-            f"<{box.tag} {box.classes} {box.id} {box.role} {_label(box.element)}" if box.tag != "body" else "" for box in page.boxes
+            f"<{box.tag} {box.classes} {box.id} {box.role} {_label(box.element)}" if box.tag != "body" else ""
+            for box in page.boxes
         ]
         """The markup of each box. That of `body` tells of the whole site, and so of no block."""
         self._trace_tree(page.boxes)
@@ -76,14 +80,18 @@ class Layout:
             parent = box.parent
             wider.append(parent if sizes[parent] > box.end - box.start else wider[parent])
             paths.append(hash((paths[parent], box.tag, box.classes[:5])))
-        self.wider = up = np.array(wider)
+        self.wider = np.array(wider)
         """For each box, the smallest that holds more blocks."""
-        self.containers = [np.where((self.end - self.start)[self.box] > 1, self.box, up[self.box])]
-        """For each block, the boxes around it from the inside out. Each holds more blocks than the last."""
+        containers = [np.where((self.end - self.start)[self.box] > 1, self.box, self.wider[self.box])]
         for _ in range(4):
-            self.containers.append(up[self.containers[-1]])
-        self.twins = groups(map(paths.__getitem__, self.box.tolist()))
+            containers.append(self.wider[containers[-1]])
+        self.containers = np.array(containers)
+        """For each block, five boxes around it from the inside out. Each holds more blocks than the last."""
+        path_numbers = np.array(paths)
+        self.twins = groups(path_numbers[self.box].tolist())
         """Blocks that are reached by the same tags and classes share a number."""
+        self.box_twins = groups((path_numbers ^ self.parent).tolist())
+        """So do such boxes, if they have the same parent."""
 
     def along_path(self, values: Array) -> Array:
         """For each block, the sum of `values` over the boxes that hold it."""

@@ -6,12 +6,14 @@ from pathlib import Path
 import msgspec
 import numpy as np
 
-from pith.formats.html import features, tokens
+from pith.formats.html import features
 from pith.formats.html.layout import Array
+from pith.formats.html.survey import Survey
+from pith.formats.html.tokens import Bags, Tokens
 
 WEIGHTS = Path(__file__).with_name("weights.msgpack")
 DEPTH = 6
-_BATCH = 256  # Blocks at a time, so that the work stays in the processor's cache.
+_BATCH = 512  # Blocks at a time, so that the work stays in the processor's cache.
 
 
 class Lexicon(msgspec.Struct, dict=True):
@@ -30,8 +32,17 @@ class Lexicon(msgspec.Struct, dict=True):
     def rows(self) -> Array:
         return np.frombuffer(self.weights, "<f2").astype(float).reshape(-1, len(self.vocabulary))
 
-    def scores(self, bags: tokens.Bags) -> Array:
+    def scores(self, bags: Bags) -> Array:
         return bags.scores(self.vocabulary, self.rows)
+
+
+class Lexicons(msgspec.Struct):
+    markup: Lexicon
+    text: Lexicon
+
+    def first_look(self, survey: Survey, tokens: Tokens) -> Array:
+        scores = features.TokenScores(self.markup.scores(tokens.markup), self.text.scores(tokens.text)[0], tokens.topic)
+        return features.matrix(features.first_look(survey, scores))
 
 
 class Forest(msgspec.Struct, dict=True):
@@ -74,19 +85,19 @@ class Forest(msgspec.Struct, dict=True):
 
 class Model(msgspec.Struct):
     credit: str
-    markup: Lexicon
-    text: Lexicon
+    lexicons: Lexicons
     first: Forest
     second: Forest
 
-    def chances(self, survey: features.Survey) -> Array:
+    def chances(self, survey: Survey, tokens: Tokens) -> Array:
         """For each block, the chance that it is main content."""
-        scores = self.markup.scores(tokens.of_markup(survey.layout)), self.text.scores(tokens.of_text(survey.layout))
-        first = features.matrix(features.first_look(survey, *scores))
-        second = features.matrix(features.second_look(survey, self.first.chances(first)))
-        return self.second.chances(np.concatenate([first, second]))
+        return self.second.chances(second_look(survey, self.lexicons.first_look(survey, tokens), self.first))
+
+
+def second_look(survey: Survey, first_look: Array, first: Forest) -> Array:
+    return np.concatenate([first_look, features.matrix(features.second_look(survey, first.chances(first_look)))])
 
 
 @cache
-def load(path: Path = WEIGHTS) -> Model:
-    return msgspec.msgpack.decode(path.read_bytes(), type=Model)
+def load() -> Model:
+    return msgspec.msgpack.decode(WEIGHTS.read_bytes(), type=Model)

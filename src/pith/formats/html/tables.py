@@ -93,7 +93,13 @@ def fits(table: Element, slots: Grid, cells: list[Cell], has_header: bool) -> bo
     """Whether this is data that a Markdown table can hold, rather than the layout of a page."""
     if table.attr("role") in ("presentation", "none") and not has_header:
         return False
-    if sum(any(cell and any(block.text for block in cell.blocks) for cell in column) for column in zip(*slots, strict=True)) < 2:
+    if (
+        sum(
+            any(cell and any(block.text for block in cell.blocks) for cell in column)
+            for column in zip(*slots, strict=True)
+        )
+        < 2
+    ):
         return False  # An icon beside a note.
     for cell in cells:
         for block in cell.blocks:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from itertools import repeat
 from string import ascii_letters
+from typing import NamedTuple
 
 import numpy as np
 
@@ -60,7 +61,20 @@ class Bags:
         return np.array([np.bincount(bags, row.take(numbers)) for row in weights]).take(self.owners, 1)
 
 
-def of_markup(layout: Layout) -> Bags:
+class Tokens(NamedTuple):
+    markup: Bags
+    text: Bags
+    topic: Array
+
+
+def of_page(layout: Layout) -> Tokens:
+    text = _of_text(layout)
+    subject = Bags(f"{layout.title} {layout.description}".encode(), layout.index).tokens
+    bags, numbers = text.numbered({word: 2 for word in subject if len(word) > 3} | {b"\0": 0})
+    return Tokens(_of_markup(layout), text, np.array([np.bincount(bags, numbers == 2), np.bincount(bags)]))
+
+
+def _of_markup(layout: Layout) -> Bags:
     """Tags and the pieces of classes, ids and roles: for each box, then for each block's inline elements."""
     distinct: dict[str, int] = {}
     owners = np.array([distinct.setdefault(name, len(distinct)) for name in layout.names + layout.inline_names])
@@ -69,7 +83,7 @@ def of_markup(layout: Layout) -> Bags:
     return Bags(b"".join(pieces), owners)
 
 
-def of_text(layout: Layout) -> Bags:
+def _of_text(layout: Layout) -> Bags:
     """The opening words of each block."""
     openings = _joined(layout.texts, _OPENING)
     if layout.is_unspaced:
