@@ -14,7 +14,6 @@ settings.register_profile("pith", derandomize=True, database=None, deadline=None
 settings.load_profile("pith")
 
 SETTINGS = re.compile(r"PITH_|PI_|XDG_|SEARXNG_|TAVILY_|KEENABLE_|SSL_CERT_|.*_(PROXY|API_KEY|TOKEN)$", re.IGNORECASE)
-REAL_ENVIRONMENT = dict(os.environ)
 
 
 @pytest.fixture(autouse=True)

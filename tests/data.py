@@ -1,6 +1,7 @@
 """Benchmark pages and recorded replies, which live outside the repository."""
 
 import os
+import re
 from pathlib import Path
 
 import pytest
@@ -15,3 +16,7 @@ def recorded(name):
     if not DATA.is_dir():
         pytest.skip("set PITH_DATA to the benchmark data")
     return (DATA / "provider-replies" / name).read_bytes()
+
+
+def code_blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```$", page.read_text(encoding="utf-8"), re.DOTALL | re.MULTILINE)

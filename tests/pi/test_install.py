@@ -9,11 +9,10 @@ from pathlib import Path
 
 import pytest
 
-from tests.conftest import REAL_ENVIRONMENT
 from tests.data import ROOT
 from tests.support.pages import ANSWER, as_html, manual
 from tests.support.pi import CLI, NODE, results
-from tests.support.processes import posix_only
+from tests.support.processes import REAL_ENVIRONMENT, posix_only, uv
 
 BIN = Path(sys.executable).parent
 PARTS = ("extensions", "skills", "src", "package.json", "pyproject.toml", "README.md", "LICENSE")
@@ -106,12 +105,9 @@ def test_from_the_npm_tarball_with_pip_alone(package, ask, tmp_path):
 
 @pytest.mark.parametrize("form", ["wheel", "git"])
 def test_the_command_installs(package, tmp_path, form):
-    def uv(*arguments):
-        run(shutil.which("uv", path=BIN), *arguments, cwd=tmp_path, env=REAL_ENVIRONMENT)
-
-    uv("venv", "--python", sys.executable, "env")
+    uv("venv", "--python", sys.executable, tmp_path / "env")
     if form == "wheel":
         uv("build", "--wheel", package)
-    uv("pip", "install", "--python", "env", next(package.glob("dist/*.whl"), f"git+{package.as_uri()}"))
+    uv("pip", "install", "--python", tmp_path / "env", next(package.glob("dist/*.whl"), f"git+{package.as_uri()}"))
     command = shutil.which("pith", path=tmp_path / "env" / BIN.name)
     assert ANSWER in run(command, "read", "-", "-q", "rotate credential", input=as_html(manual()), cwd=tmp_path)

@@ -7,6 +7,7 @@ import time
 
 import pytest
 
+REAL_ENVIRONMENT = dict(os.environ)
 PITH = (sys.executable, "-m", "pith")
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX processes and permissions")
 
@@ -14,6 +15,12 @@ posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX processe
 def pith(*arguments, stdin="", **options):
     command = [*PITH, *map(str, arguments)]
     return subprocess.run(command, input=stdin, capture_output=True, encoding="utf-8", timeout=120, **options)
+
+
+def uv(*arguments, **options):
+    """Runs with the machine's own environment, in which the package index can be reached."""
+    command = [sys.executable, "-m", "uv", *map(str, arguments)]
+    subprocess.run(command, check=True, capture_output=True, env=REAL_ENVIRONMENT, **options)
 
 
 def _processes():

@@ -49,7 +49,7 @@ class Response(msgspec.Struct):
         try:
             return json.loads(self.body)
         except (ValueError, RecursionError):
-            raise Unreadable("The reply is not valid JSON.") from None
+            raise Unreadable("malformed reply") from None
 
 
 def _given(fields: dict[str, Any]) -> dict[str, Any]:

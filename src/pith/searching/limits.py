@@ -49,6 +49,7 @@ class Limits:
             await asyncio.sleep(wait)
 
     def obey(self, error: RateLimited) -> None:
+        """The next `wait_turn`, in any process, waits out the rest or fails with this cause."""
         is_quota, asked = isinstance(error, QuotaSpent), error.retry_after
         is_usable = isinstance(asked, int | float) and math.isfinite(asked) and asked > 0
         rest = min(asked, _LONGEST_REST) if asked and is_usable else _QUOTA_REST if is_quota else 1
