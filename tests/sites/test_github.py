@@ -121,7 +121,7 @@ def test_an_issue_with_every_comment(internet, read):
     internet.serve(f"{API}/issues/7/comments?page=2", [post(4, "Fixed in 2.0.", author_association="MEMBER")])
     text = read("/issues/7")
     assert "o/r issue #7 · open · ann · 2026-01-01 · bug\n\nIt hangs in `<!-- x -->`." in text
-    assert "### Me too\n\n```\nopen\n```\n\n## ghost" in text
+    assert "### Me too\n```\nopen\n```\n\n## ghost" in text
     assert "## ann · member · 2026-01-04\n\nFixed in 2.0." in text
     assert "#issuecomment-4" in read("/issues/7#issuecomment-4")
 
