@@ -45,7 +45,7 @@ export default function pith(pi: ExtensionAPI): void {
 		const isTaken = pi.getAllTools().some(({ name, sourceInfo }) => name === tool.name && sourceInfo?.source !== "builtin");
 		names[tool.name] = isTaken ? `pith_${tool.name}` : tool.name;
 		pi.registerTool({
-			...{ loadMode: "essential" }, // omp declares no other tools to the model.
+			...{ loadMode: "essential", lenientArgValidation: true }, // For omp: declare it, and let pith repair arguments.
 			...renderers(tool.label),
 			name: names[tool.name],
 			label: tool.label,

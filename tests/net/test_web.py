@@ -23,10 +23,13 @@ CODINGS = {
 }
 
 
-@pytest.mark.parametrize(
-    "host",
-    ["127.0.0.1", "localhost", "LOCALHOST.", "app.localhost", "2130706433", "0x7f.1", "0177.0.0.1", "127.1", "0.0.0.0", "[::ffff:7f00:1]", "%6cocalhost", "①②⑦.0.0.1", "site.example@127.0.0.1"],
-)  # fmt: skip
+LOOPBACK = """127.0.0.1 localhost LOCALHOST. app.localhost 2130706433 0x7f.1 0177.0.0.1 127.1 0.0.0.0 [::ffff:7f00:1]
+%6cocalhost ①②⑦.0.0.1 site.example@127.0.0.1"""
+NOT_PUBLIC = """10.0.0.1 172.16.0.1 192.168.1.1 169.254.1.1 100.64.0.1 198.18.0.1 224.0.0.1
+:: fe80::1 fd00::1 64:ff9b::a00:1 2002:a00:1::"""
+
+
+@pytest.mark.parametrize("host", LOOPBACK.split())
 def test_loopback_is_refused_in_every_spelling_and_after_a_redirect(call, internet, host):
     url = f"http://{host}:{internet.server_address[1]}/"
     assert "Refused address" in call("fetch_content", url=url).text
@@ -36,10 +39,7 @@ def test_loopback_is_refused_in_every_spelling_and_after_a_redirect(call, intern
         assert {seen.host for seen in internet.requests} == {"site.example"}
 
 
-@pytest.mark.parametrize(
-    "address",
-    "10.0.0.1 172.16.0.1 192.168.1.1 169.254.1.1 100.64.0.1 198.18.0.1 224.0.0.1 :: fe80::1 fd00::1 64:ff9b::a00:1 2002:a00:1::".split(),
-)
+@pytest.mark.parametrize("address", NOT_PUBLIC.split())
 def test_which_addresses_are_not_public(address):
     assert not hosts.is_public_address(ip_address(address))
 

@@ -29,7 +29,8 @@ def is_inside():
 
 def run_inside(*arguments, **options):
     """Run Python in a new namespace."""
-    return subprocess.run([*UNSHARE, sys.executable, *arguments], env={**os.environ, "OWN_NETWORK": "1"}, **options)
+    command = [*UNSHARE, "sh", "-c", 'ip link set lo up && exec "$@"', "sh", sys.executable, *arguments]
+    return subprocess.run(command, env={**os.environ, "OWN_NETWORK": "1"}, **options)
 
 
 class Network:
@@ -38,7 +39,6 @@ class Network:
     def __init__(self, directory):
         assert is_inside()
         self.names, self.asked = {}, []
-        subprocess.run(["ip", "link", "set", "lo", "up"], check=True)
         (directory / "resolv.conf").write_text("nameserver 127.0.0.1\n")
         subprocess.run(["mount", "--bind", directory / "resolv.conf", "/etc/resolv.conf"], check=True)
         self._socket = socket.socket(socket.AF_INET, socket.SOCK_DGRAM)

@@ -1,7 +1,6 @@
 """URLs, read as a browser reads them."""
 
 import re
-from urllib.parse import unquote
 
 from ada_url import URL
 
@@ -18,11 +17,6 @@ _FILE_ENDINGS = frozenset(
     "md mdx pdf php pl png pptx py rb rs rst sh sql svg swift tar tex toml ts tsx txt vue xlsx xml yaml yml zip".split()
 )
 _TRACKING = re.compile(r"(utm_\w+|gclid|fbclid|msclkid|srsltid)=")
-_SECRET_PARAMETER = re.compile(
-    r"[?&#;](?:[\w.-]{0,40}(?:token|secret|signature|credential|passw(?:or)?d|key|auth|session(?:_?id)?|jwt)"
-    r"|sig|code|pwd|sid|hmac|ticket)=[^&]",
-    re.IGNORECASE,
-)
 _SITES_LIKE_FILES = frozenset({"docs.rs", "lib.rs", "tokio.rs", "serde.rs", "bun.sh", "brew.sh", "astral.sh"})
 
 
@@ -91,8 +85,3 @@ def identity(url: str) -> str:
     parsed = parse(page_of(url))
     query = "&".join(part for part in parsed.search[1:].split("&") if not _TRACKING.match(part))
     return f"{parsed.host.removeprefix('www.')}{parsed.pathname.rstrip('/')}?{query}{parsed.hash}"
-
-
-def has_credentials(url: URL) -> bool:
-    """Whether a login, token or signature in the URL may be what opens it."""
-    return bool(url.username or url.password or _SECRET_PARAMETER.search(unquote(url.search + url.hash)))

@@ -6,7 +6,7 @@ import msgspec
 from msgspec import Meta
 
 from pith.errors import Refused
-from pith.net import guard, urls
+from pith.net import urls
 from pith.results import Query
 from pith.settings import Settings
 from pith.text import KB
@@ -66,9 +66,10 @@ class KeenableFetch(Tool):
 
     async def run(self, context: Context) -> Reply:
         from pith import searching
+        from pith.reading.privacy import are_public
 
         call, url = context.call, urls.parse(urls.complete(self.url))
-        if urls.has_credentials(url) or not await guard.is_public(url, call.settings):
+        if not await are_public([url.href], call.settings):
             other = context.voice.call("fetch_content", url="...")
             raise Refused(f"Refused address: Keenable sees only public URLs with no credentials. Try {other}.")
         parameters = {"url": url.href, "max_chars": self.max_chars, "live": self.live or None, "prompt": self.prompt}
