@@ -125,6 +125,16 @@ def test_feeds(internet, call, feed, expected):
     assert "alert" not in text
 
 
+def test_feeds_as_they_are_really_written():
+    entry = f"""<title type="html">A &amp;amp; B&nbsp;&#27;</title><author><name>{"a" * 100_000}</name></author>
+        <content type="xhtml"><div xmlns="http://www.w3.org/1999/xhtml"><pre>if a &lt; b:\n  c</pre></div></content>"""
+    text = pith.extract(f"<feed><entry>{entry}</entry></feed>").markdown
+    assert "## A & B\n" in text
+    assert text.endswith("```\nif a < b:\n  c\n```")
+    broken = "<rss><channel><item><title>Cut"
+    assert pith.extract(broken).markdown == broken
+
+
 def test_a_feed_expands_no_entities(tmp_path):
     (secret := tmp_path / "secret").write_text("private words")
     entities = f'<!ENTITY file SYSTEM "{secret.as_uri()}"><!ENTITY many "{"ha" * 500}">'

@@ -230,7 +230,7 @@ def test_a_plain_read_loads_nothing_for_the_other_kinds(internet):
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
     needless = (
         "pypdfium2",
-        "feedparser",
+        "pith.formats.feed",
         "anydoc",
         "websockets",
         "pith.sites.",

@@ -1,55 +1,80 @@
 """An RSS or Atom feed: each entry under its title, with its date and link."""
 
-import io
+import html
 import re
-from typing import Any
+from contextlib import suppress
+from email.utils import parsedate_to_datetime
+from xml.etree import ElementTree
+from xml.etree.ElementTree import Element
 
-import feedparser
 from turbohtml import parse_fragment
 
 from pith.document import Document
 from pith.formats import xml
-from pith.formats.draft import Draft
+from pith.formats.draft import Draft, day
+from pith.text import clean
 
-_FIRST_ELEMENT = re.compile(r"<(?:rss|feed|rdf:RDF)\W")
-_BARE_AMPERSAND = re.compile(r"(?P<verbatim><!\[CDATA\[.*?(?:\]\]>|\Z))|&(?!#?\w{1,32};)", re.DOTALL)
-
-
-def read(source: str) -> Any:
-    """What precedes the root is dropped: the text is decoded already, and declared entities can be a bomb."""
-    start = found.start() if (found := _FIRST_ELEMENT.search(source)) else 0
-    source = _BARE_AMPERSAND.sub(lambda found: found["verbatim"] or "&amp;", source[start:])
-    stream = io.BytesIO(source.encode(errors="replace"))  # Given bytes, feedparser would open them as a path.
-    return feedparser.parse(stream, sanitize_html=False, resolve_relative_uris=False)
+_ROOT = re.compile(r"<(?:rss|feed|rdf:RDF)\W")
+_AMPERSAND = re.compile(r"(?P<verbatim><!\[CDATA\[.*?(?:\]\]>|\Z))|&(?:#?\w{1,32};)?", re.DOTALL)
 
 
 def parse(source: str, url: str = "") -> Document:
-    try:
-        parsed = read(source)
-    except Exception:  # feedparser lets many kinds of error out of a malformed feed.
-        return xml.parse(source, url)
-    if not parsed.entries:
-        return xml.parse(source, url)
-    draft = Draft(Document(url, description=_text(parsed.feed, "subtitle"), media_type="application/xml"))
-    draft.title(_text(parsed.feed, "title") or "Feed")
+    """A feed that is broken or has no entries is shown as the XML that it is."""
+    with suppress(ElementTree.ParseError, RecursionError):
+        root = tree(source)
+        if entries := root.findall(".//item") or root.findall("entry"):
+            return _document(next(root.iterfind("channel"), root), entries, url)
+    return xml.parse(source, url)
+
+
+def tree(source: str) -> Element:
+    """The prolog goes, since its entities can be a bomb. The bare `&` and HTML entities of real feeds are mended."""
+    source = source[found.start() :] if (found := _ROOT.search(source)) else ""
+    source = _AMPERSAND.sub(lambda found: found["verbatim"] or html.escape(html.unescape(found[0])), source)
+    root = ElementTree.fromstring(clean(source))
+    for element in root.iter():
+        element.tag = element.tag.rpartition("}")[2]
+    return root
+
+
+def _document(channel: Element, entries: list[Element], url: str) -> Document:
+    draft = Draft(Document(url, description=_text(channel, "description", "subtitle"), media_type="application/xml"))
+    draft.title(_text(channel, "title") or "Feed")
     draft.line(draft.document.description)
-    for entry in parsed.entries:
+    for entry in entries:
         draft.heading(_text(entry, "title") or "Untitled", 2)
-        draft.line(entry.get("link"), _day(entry), entry.get("author"))
-        body = next(iter(entry.get("content", [])), None) or entry.get("summary_detail", {})
-        if "html" in body.get("type", ""):
-            draft.html(body.get("value"))
+        draft.line(_link(entry), _day(entry), _text(entry, "author/name", "creator", "author"))
+        body = _first(entry, "encoded", "content", "description", "summary", "group/description")
+        if len(body):
+            draft.html(
+                "".join([body.text or "", *(ElementTree.tostring(part, "unicode", method="html") for part in body)])
+            )
+        elif "html" in body.get("type", "html" if entry.tag == "item" else "text"):
+            draft.html(body.text)
         else:
-            draft.markdown(body.get("value"))
+            draft.markdown(body.text)
     return draft.finish()
 
 
-def _text(element: Any, name: str) -> str:
-    detail = element.get(f"{name}_detail", {})
-    text: str = detail.get("value", "")
-    return parse_fragment(text).text if "html" in detail.get("type", "") else text
+def _first(parent: Element, *paths: str) -> Element:
+    """The first of these children that has any text."""
+    children = (child for path in paths for child in parent.iterfind(path))
+    return next((child for child in children if any(map(str.strip, child.itertext()))), Element(""))
 
 
-def _day(entry: Any) -> str:
-    time = entry.get("published_parsed") or dict.get(entry, "updated_parsed")
-    return "{:04}-{:02}-{:02}".format(*time) if time else ""
+def _text(parent: Element, *paths: str) -> str:
+    child = _first(parent, *paths)
+    text = "".join(child.itertext()).strip()
+    return parse_fragment(text).text if child.get("type") == "html" else text
+
+
+def _link(entry: Element) -> str:
+    targets = (link.get("href") for link in entry.iterfind("link") if link.get("rel", "alternate") == "alternate")
+    return _text(entry, "link") or next(filter(None, targets), "")
+
+
+def _day(entry: Element) -> str:
+    written = _text(entry, "published", "pubDate", "updated", "date")[:100]
+    with suppress(ValueError, OverflowError):
+        return day(written) or parsedate_to_datetime(written).date().isoformat()
+    return ""

@@ -9,11 +9,11 @@ from pith import errors, formats
 from pith.document import Document
 from pith.formats import Kind
 from pith.reading.children import Children
-from pith.text import KB, MB
+from pith.text import MB
 from pith.threads import in_thread
 
 # A thread cannot be stopped, so it gets only what it will finish in about a second.
-_THREAD_SIZES = {"pdf": 0, "office": 0, "feed": 256 * KB}
+_NATIVE = ("pdf", "office")
 _THREAD_SIZE = 2 * MB
 _THREAD_PIECES = 40_000
 
@@ -51,5 +51,5 @@ class Parser:
 def _is_heavy(body: bytes, kind: Kind) -> bool:
     if kind.format in ("image", "binary"):
         return False
-    pieces = b"<" if kind.format == "html" else b"\n"
-    return len(body) > _THREAD_SIZES.get(kind.format, _THREAD_SIZE) or body.count(pieces) > _THREAD_PIECES
+    pieces = b"<" if kind.format in ("html", "embedded", "feed") else b"\n"
+    return kind.format in _NATIVE or len(body) > _THREAD_SIZE or body.count(pieces) > _THREAD_PIECES

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from pith.sites.api import Api
 
 # What a handler raises when a reply has another shape than it expects.
-_MALFORMED = (LookupError, TypeError, ValueError, AttributeError, ArithmeticError, RecursionError)
+_MALFORMED = (LookupError, TypeError, ValueError, AttributeError, ArithmeticError, RecursionError, SyntaxError)
 
 
 class Site(NamedTuple):

@@ -6,7 +6,7 @@ from ada_url import URL
 
 from pith.document import Document
 from pith.errors import NotFound, PithError
-from pith.formats import feed
+from pith.formats import decode, feed
 from pith.formats.draft import Draft, day
 from pith.sites.api import Api, together
 
@@ -17,13 +17,13 @@ _INTERVAL = 3  # Seconds that arXiv asks for between calls to its API.
 async def read(url: URL, api: Api) -> Draft | None:
     if not (paper := _ID.fullmatch(url.pathname)):
         return None
+    draft: Draft
     draft, text = await together(_abstract(paper[1], api), _full_text(paper[1], api))
     if text:
         draft.heading("Full text", 2)
         draft.blocks(text.blocks)
     draft.document.notes += text.notes if text else ["The paper's PDF could not be read, so this is only its abstract."]
-    result: Draft = draft
-    return result
+    return draft
 
 
 async def _abstract(paper: str, api: Api) -> Draft:
@@ -35,15 +35,15 @@ async def _abstract(paper: str, api: Api) -> Draft:
         return draft
     api.rest("arxiv", _INTERVAL)
     response = await api.get(f"https://export.arxiv.org/api/query?id_list={paper}")
-    if not (entries := feed.read(response.body.decode(errors="replace")).entries):
+    if (entry := feed.tree(decode(response.body)).find("entry")) is None:
         raise NotFound("")
-    entry = entries[0]
-    authors = ", ".join(author.name for author in entry.authors)
-    draft = Draft(Document(address, author=authors, published=entry.published, description=entry.summary))
-    draft.title(entry.title)
-    draft.line(authors, day(entry.published), entry.get("arxiv_comment"))
+    title, summary, published = (entry.findtext(name, "") for name in ("title", "summary", "published"))
+    authors = ", ".join(name.text or "" for name in entry.iterfind("author/name"))
+    draft = Draft(Document(address, author=authors, published=published, description=summary))
+    draft.title(title)
+    draft.line(authors, day(published), entry.findtext("comment"))
     draft.heading("Abstract", 2, "abstract")
-    draft.line(entry.summary)
+    draft.line(summary)
     return draft
 
 
