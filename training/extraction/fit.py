@@ -13,7 +13,7 @@ CREDIT = (
     "Trained on WCXB by Murrough Foley (CC BY 4.0, https://github.com/Murrough-Foley/web-content-extraction-benchmark)"
     " and on manuals packaged by Debian."
 )
-FIRST_TREES, SECOND_TREES = 120, 240
+FIRST_TREES, SECOND_TREES = 100, 240
 
 Part = TypeVar("Part")
 
@@ -38,7 +38,7 @@ def fit(examples: list[Example]) -> Model:
         for example, part in zip(examples, fit_held_out(fit_lexicons), strict=True)
     ]
     second = [
-        second_look(example.survey, matrix, part)
+        second_look(example.survey, matrix, part.chances(matrix))
         for example, matrix, part in zip(examples, first, fit_held_out(fit_first), strict=True)
     ]
     everything = np.arange(len(examples))

@@ -5,7 +5,7 @@ from typing import Any
 import lightgbm
 import numpy as np
 
-from pith.formats.html.model import DEPTH, Forest
+from pith.formats.html.model import DEPTH, LIMITS, Forest
 from training.extraction.examples import Example
 
 SEED = 0
@@ -17,7 +17,7 @@ SETTINGS = {
     "max_depth": DEPTH,
     "num_leaves": 2**DEPTH,
     "extra_trees": True,
-    "max_bin": 31,
+    "max_bin": LIMITS,
     "feature_fraction": 0.2,
     "min_data_in_leaf": 100,
     "lambda_l2": 100,
@@ -39,17 +39,18 @@ def fit(examples: list[Example], matrices: list[np.ndarray], trees: int) -> Fore
 
 
 def _export(booster: lightgbm.Booster) -> Forest:
-    numbers: dict[tuple[int, float], int] = {}
+    limits: list[dict[float, int]] = [{} for _ in range(booster.num_feature())]
 
     def flatten(node: dict[str, Any], depth: int) -> tuple[list[int], list[float]]:
         """The questions and leaves of a tree, filled out to the full depth."""
         if "leaf_value" in node:
             return [0] * (2**depth - 1), [node["leaf_value"]] * 2**depth
-        question = numbers.setdefault((node["split_feature"], node["threshold"]), len(numbers))
+        feature = node["split_feature"]
+        question = feature * LIMITS + limits[feature].setdefault(node["threshold"], len(limits[feature]))
         no, yes = flatten(node["left_child"], depth - 1), flatten(node["right_child"], depth - 1)
         return [question, *no[0], *yes[0]], no[1] + yes[1]
 
     trees = [flatten(tree["tree_structure"], DEPTH) for tree in booster.dump_model()["tree_info"]]
     questions, leaves = zip(*trees, strict=True)
-    features, limits = zip(*numbers, strict=True)
-    return Forest(list(features), list(limits), np.array(questions, "<i2").tobytes(), np.array(leaves, "<f2").tobytes())
+    table = np.array([[*row] + [0] * (LIMITS - len(row)) for row in limits], "<f4")
+    return Forest(table.tobytes(), np.array(questions, "<i2").tobytes(), np.array(leaves, "<f2").tobytes())

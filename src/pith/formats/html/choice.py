@@ -1,45 +1,50 @@
-"""From chances to a decision. Losing content is worse than keeping clutter, so every rule here only adds."""
+"""From chances to a decision. Losing content is worse than keeping clutter, so the rules after the cut only add."""
 
 import re
-from itertools import islice
 
 import numpy as np
 
 from pith.formats.html.layout import Array, Layout, running
 from pith.formats.html.survey import Survey
 
-RECALL_BIAS = 1.0
-"""How much more a lost word counts than a needless one."""
-_SURE = 0.6
+_CLEAR_PAGE, _STORY_CUT = 0.88, 0.7
 _SMALL_PAGE = 400  # Letters.
 
 # Documentation generators and forums put nothing in these but what an author wrote.
 _WRITTEN_CLASSES = frozenset(
     """markdown-body theme-doc-markdown md-content__inner vp-doc sl-markdown-content docblock refentry refsect1 sect1
-    js-post-body cooked""".split()
+    headertitle memitem footnote footnotes js-post-body cooked""".split()
 )
-_AUTHOR_CLASS = re.compile(r"author|user-?(?:name|link|details)|creator|poster|hnuser|nickname|comhead").search
-_AUTHOR_LINK = re.compile(r"\b(?:u|users?|members?|profiles?|people)[/?]|member(?:list)?\.php|space-uid").search
+_AUTHOR_CLASS = re.compile(r"author|user(?:\b|name|link)|creator|poster|nickname|byline").search
+_AUTHOR_LINK = re.compile(r"\b(?:u|users?|members?|profiles?)[/?]|member(?:list)?\.php|space-uid").search
 
 
 def choose(survey: Survey, chances: Array) -> Array:
     """Which blocks are main content."""
-    kept = _likeliest(chances, survey.layout.words)
+    layout = survey.layout
+    is_story = _is_story(layout, chances)
+    kept = chances >= (_STORY_CUT if is_story else _best_cut(chances, layout.words))
     is_furniture = survey.within("nav") | survey.within("footer") | survey.within("button")
-    if survey.layout.letters.sum() < _SMALL_PAGE:
+    if layout.letters.sum() < _SMALL_PAGE:
         return np.asarray(kept | ~is_furniture)
-    kept |= _written(survey) & ~is_furniture
-    kept |= _gaps(survey, kept) & ~is_furniture
+    kept |= (_written(survey) | _gaps(survey, kept, is_story)) & ~is_furniture
     kept |= _headings(survey, kept)
     return np.asarray(kept | _authors(survey, kept))
 
 
-def _likeliest(chances: Array, words: Array) -> Array:
-    """The blocks that give the best F-score to be expected, and all that are fairly sure."""
+def _is_story(layout: Layout, chances: Array) -> bool:
+    """A dated page with a clear body and no code. What is doubtful there is a caption, a teaser or an appeal."""
+    expected = chances * layout.words
+    is_clear = (expected * chances).sum() > _CLEAR_PAGE * expected.sum()
+    return bool(layout.is_dated and is_clear and not layout.is_kind("code").any())
+
+
+def _best_cut(chances: Array, words: Array) -> float:
+    """The lowest chance worth keeping, for the best F1 to be expected."""
     order = np.argsort(-chances)
     expected = (chances * words)[order].cumsum()
-    scores = expected / (words[order].cumsum() + RECALL_BIAS * expected[-1] + 1e-9)
-    return np.asarray(chances >= min(chances[order[scores.argmax()]], _SURE))
+    scores = expected / (words[order].cumsum() + expected[-1] + 1e-9)
+    return min(float(chances[order[scores.argmax()]]), 0.5)
 
 
 def _written(survey: Survey) -> Array:
@@ -52,21 +57,25 @@ def _written(survey: Survey) -> Array:
     return np.asarray(layout.along_path(np.array([not present.isdisjoint(name.split()) for name in layout.names])) > 0)
 
 
-def _gaps(survey: Survey, kept: Array) -> Array:
-    """Code, tables and the siblings of kept blocks, where they lie in a box that is mostly kept."""
+def _gaps(survey: Survey, kept: Array, is_story: bool) -> Array:
+    """Code, tables, headings and the twins of kept blocks, where they lie among kept blocks."""
     layout = survey.layout
     sums = running(np.array([kept * layout.words, layout.words]))
     content, size = layout.in_boxes(sums)
-    nearest = layout.containers[-1]
-    for container in layout.containers[-2::-1]:
-        nearest = np.where(content[container] > 0, container, nearest)
-    is_mostly_kept = content[nearest] > 0.5 * size[nearest]
+    nearest = _nearest(layout, content > 0)
     is_between = (sums[0, :-1] > sums[0, layout.start[nearest]]) & (sums[0, 1:] < sums[0, layout.end[nearest]])
-    is_data = layout.is_kind("code") | (layout.is_kind("table") & (layout.link_share < 0.5))
-    has_kept_twins = np.bincount(layout.twins, kept * layout.words) > 0.5 * np.bincount(layout.twins, layout.words)
+    is_mostly_kept = content[nearest] > 0.5 * size[nearest]
     is_close = nearest == layout.containers[0]
-    is_sibling = is_between & (has_kept_twins[layout.twins] | (survey.is_heading & is_close))
-    return np.asarray((is_data & (is_mostly_kept | (is_between & is_close))) | (is_mostly_kept & is_sibling))
+    is_code, is_unlinked = layout.is_kind("code"), layout.link_share < 0.5
+    is_data = is_code | (layout.is_kind("table") & is_unlinked)
+    touches = layout.shifted(kept, -1) | layout.shifted(kept, 1)
+    belongs = survey.is_heading & is_close & is_unlinked
+    if not is_story:
+        belongs |= (np.bincount(layout.twins, (kept - 0.5) * layout.words) > 0)[layout.twins]
+    return np.asarray(
+        (is_data & ((is_between & is_close) | (is_mostly_kept & (is_between | touches | is_code))))
+        | (belongs & is_between & is_mostly_kept)
+    )
 
 
 def _headings(survey: Survey, kept: Array) -> Array:
@@ -82,21 +91,26 @@ def _headings(survey: Survey, kept: Array) -> Array:
 
 
 def _authors(survey: Survey, kept: Array) -> Array:
-    """In a thread, the name on each post that is kept."""
+    """In a thread, the name on each post that is kept. A post is the nearest box with a part of the content."""
     layout = survey.layout
-    is_short = (layout.words >= 1) & (layout.words < 16)
-    content = layout.in_boxes(running(kept * survey.prose))
-    firsts = np.flatnonzero(is_short & (np.bincount(layout.twins, minlength=layout.size) > 1)).tolist()
-    for first in islice((at for at in firsts if _names_author(layout, at)), 8):
-        names = is_short & (layout.twins == first)
-        has_one_name = layout.in_boxes(running(names)) == 1
-        is_kept_post = has_one_name & ~has_one_name[layout.parent] & (content > 0)
-        if is_kept_post.sum() > 1 and content[is_kept_post].sum() > 0.4 * content[0]:
-            return np.asarray(names & (layout.along_path(is_kept_post) > 0))
-    return np.zeros(layout.size, bool)
+    content = layout.in_boxes(running(kept * layout.letters * (layout.link_share < 0.5)))
+    posts = _nearest(layout, content > 0)
+    in_post = (content[posts] > 0) & (content[posts] < 0.95 * content[0])
+    candidates = np.flatnonzero(in_post & (layout.lengths > 1) & (layout.words < 16))
+    by_link: dict[int, int] = {}
+    by_class: dict[int, int] = {}
+    for at, post, box in zip(
+        *[part.tolist() for part in (candidates, posts[candidates], layout.box[candidates])], strict=True
+    ):
+        if _AUTHOR_LINK(layout.hrefs[at]):
+            by_link.setdefault(post, at)
+        elif _AUTHOR_CLASS((layout.inline_names[at] + layout.names[box]).lower()):
+            by_class.setdefault(post, at)
+    names, chosen = by_class | by_link, np.zeros(layout.size, bool)
+    chosen[list(names.values())] = len(names) > 1
+    return chosen
 
 
-def _names_author(layout: Layout, block: int) -> bool:
-    box = layout.box[block]
-    markup = layout.inline_names[block] + layout.names[box] + layout.names[layout.parent[box]]
-    return bool(_AUTHOR_CLASS(markup.lower()) or _AUTHOR_LINK(layout.hrefs[block]))
+def _nearest(layout: Layout, qualifies: Array) -> Array:
+    """For each block, the innermost of its containers that qualifies, or else the innermost of all."""
+    return np.asarray(layout.containers[qualifies[layout.containers].argmax(0), layout.index])

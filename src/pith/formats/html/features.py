@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pith.formats.html.layout import Array, Layout, running
+from pith.formats.html.layout import Array, Layout, integers, running
 from pith.formats.html.survey import Survey
 
 Features = Iterator[tuple[str, Array]]
@@ -54,8 +54,8 @@ def _text(survey: Survey) -> Features:
     yield "last character", layout.last_character
     yield "link share", layout.link_share
     yield "links", layout.links
-    yield "link kind", np.array([_LINK_KINDS.get(href[:1], 2) for href in layout.hrefs])
-    yield "link length", np.fromiter(map(len, layout.hrefs), int, layout.size)
+    yield "link kind", integers([_LINK_KINDS.get(href[:1], 2) for href in layout.hrefs])
+    yield "link length", integers([len(href) for href in layout.hrefs])
     yield "images", layout.images
     yield "in title", survey.in_title
     yield "repeat", survey.is_repeat

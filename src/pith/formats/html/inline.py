@@ -18,10 +18,12 @@ _BACKTICKS = re.compile(r"`+").findall
 
 def fold(text: str) -> str:
     """Text as a browser shows it on one line."""
-    text = " ".join(text.split())
-    if (text.isascii() and text.isprintable()) or (cleaned := clean(text)) is text:
+    text = text.strip()
+    if "  " in text or not text.isprintable():
+        text = " ".join(text.split())
+    elif text.isascii():
         return text
-    return " ".join(cleaned.split())
+    return text if (cleaned := clean(text)) is text else " ".join(cleaned.split())
 
 
 def escape(text: str) -> str:

@@ -1,13 +1,11 @@
 """A page as arrays, which is what the classifier measures. A box is an element, seen as a range of blocks."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Sequence
 from functools import cache
-from operator import attrgetter
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from turbohtml import Element
 
 from pith.document import Document
 from pith.formats.html.page import Box, Page
@@ -19,7 +17,8 @@ SAMPLE = 320
 CHARACTERS = {
     "space": " \n",
     "comma": ",;，、；",
-    "stop": '.!?。！？…"”」',
+    "stop": '.!?。！？"”」',
+    "ellipsis": "…",
     "colon": ":：",
     "digit": "0123456789",
     "capital": "ABCDEFGHIJKLMNOPQRSTUVWXYZ",
@@ -34,29 +33,34 @@ class Layout:
     def __init__(self, page: Page, document: Document) -> None:
         self.url, self.title, self.description = document.url, document.title, document.description
         self.is_dated, self.is_signed = bool(document.published), bool(document.author)
-        self.texts = [block.text[:SAMPLE] for block in page.blocks]
-        self.size = len(self.texts)
+        blocks, places, boxes = page.blocks, page.places, page.boxes
+        self.size = len(blocks)
         self.index = np.arange(self.size)
-        self.kinds = np.array([_KINDS[block.kind] for block in page.blocks])
-        self.levels = np.array([block.level for block in page.blocks])
-        self.endings = np.array(
-            [_ENDINGS.get(block.markdown[-2:]) or _ENDINGS.get(block.markdown[-1], 0) for block in page.blocks]
-        )
-        self.box, self.links, linked, self.images = _columns(page.places, "box", "links", "linked", "images")
-        self.hrefs = [place.href for place in page.places]
-        self.inline_names = [place.classes for place in page.places]
-        self.lengths = np.array([len(block.text) for block in page.blocks])
-        self._count_characters(self.lengths, linked)
+        self.texts = [block.text[:SAMPLE] for block in blocks]
+        self.lengths = integers([len(block.text) for block in blocks])
+        self.kinds = integers([_KINDS[block.kind] for block in blocks])
+        self.levels = integers([block.level for block in blocks])
+        self.endings = integers([_ENDINGS.get(block.markdown[-2:], 0) for block in blocks])
+        self.box = integers([place.box for place in places])
+        self.links = integers([place.links for place in places])
+        self.images = integers([place.images for place in places])
+        self.hrefs = [place.href for place in places]
+        self.inline_names = [place.classes for place in places]
+        self._count_characters(self.lengths, integers([place.linked for place in places]))
 
-        self.parent, self.start, self.end = _columns(page.boxes, "parent", "start", "end")
-        self.tags = [box.tag for box in page.boxes]
-        self.roles = [box.role for box in page.boxes]
+        self.parent = integers([box.parent for box in boxes])
+        self.start = integers([box.start for box in boxes])
+        self.end = integers([box.end for box in boxes])
+        self.tags = [box.tag for box in boxes]
+        self.roles = [box.role for box in boxes]
         self.names = [
-            f"<{box.tag} {box.classes} {box.id} {box.role} {_label(box.element)}" if box.tag != "body" else ""
-            for box in page.boxes
+            f"<{box.tag} {box.classes} {box.id} {box.role or box.element.attr('itemprop', '')}"
+            if box.tag != "body"
+            else ""
+            for box in boxes
         ]
         """The markup of each box. That of `body` tells of the whole site, and so of no block."""
-        self._trace_tree(page.boxes)
+        self._trace_tree(boxes)
 
     def _count_characters(self, lengths: Array, linked: Array) -> None:
         """Lengths are in English letters and words, so that one model serves the scripts that have no spaces."""
@@ -74,23 +78,22 @@ class Layout:
         self.is_unspaced = bool(scaled[1].sum() > lengths.sum() / 20)
 
     def _trace_tree(self, boxes: list[Box]) -> None:
-        sizes = (self.end - self.start).tolist()
-        wider, paths = [0], [0]
+        paths = [0]
         for box in boxes[1:]:
-            parent = box.parent
-            wider.append(parent if sizes[parent] > box.end - box.start else wider[parent])
-            paths.append(hash((paths[parent], box.tag, box.classes[:5])))
-        self.wider = np.array(wider)
+            paths.append(hash((paths[box.parent], box.tag, box.classes[:5])))
+        sizes = self.end - self.start
+        # A box that only wraps another comes just before it, so the outermost of such a chain is its first.
+        is_outermost = sizes != sizes[self.parent]
+        self.wider = self.parent[np.maximum.accumulate(np.arange(len(boxes)) * is_outermost)]
         """For each box, the smallest that holds more blocks."""
-        containers = [np.where((self.end - self.start)[self.box] > 1, self.box, self.wider[self.box])]
+        containers = [np.where(sizes[self.box] > 1, self.box, self.wider[self.box])]
         for _ in range(4):
             containers.append(self.wider[containers[-1]])
         self.containers = np.array(containers)
         """For each block, five boxes around it from the inside out. Each holds more blocks than the last."""
-        path_numbers = np.array(paths)
-        self.twins = groups(path_numbers[self.box].tolist())
+        self.twins = groups([paths[box] for box in self.box.tolist()])
         """Blocks that are reached by the same tags and classes share a number."""
-        self.box_twins = groups((path_numbers ^ self.parent).tolist())
+        self.box_twins = groups((integers(paths) ^ self.parent).tolist())
         """So do such boxes, if they have the same parent."""
 
     def along_path(self, values: Array) -> Array:
@@ -120,13 +123,13 @@ class Layout:
         return np.asarray(self.kinds == _KINDS[kind])
 
 
-_ENDINGS = {"..": 1, "…]": 1, "…": 1, ".]": 1, "*": 2, "**": 3}
+_ENDINGS = {"..": 1, "…]": 1, " …": 1, ".]": 1, ".*": 2, "**": 3}
 """How a block's Markdown ends: as a teaser, in italics or in bold."""
 _KINDS = {"paragraph": 0, "item": 1, "term": 2, "heading": 3, "table": 4, "code": 5}
 
 
-def _label(element: Element) -> str:
-    return element.attr("itemprop") or element.attr("data-testid") or element.attr("aria-label") or ""
+def integers(values: list[int]) -> Array:
+    return np.fromiter(values, int, len(values))
 
 
 def running(values: Array) -> Array:
@@ -136,14 +139,10 @@ def running(values: Array) -> Array:
     return sums
 
 
-def groups(keys: Iterable[Hashable]) -> Array:
+def groups(keys: Sequence[Hashable]) -> Array:
     """For each key, the index at which it first appears."""
     first: dict[Hashable, int] = {}
-    return np.array([first.setdefault(key, at) for at, key in enumerate(keys)])
-
-
-def _columns(records: list[Any], *fields: str) -> list[Array]:
-    return [np.fromiter(map(attrgetter(field), records), int, len(records)) for field in fields]
+    return np.fromiter(map(first.setdefault, keys, range(len(keys))), int, len(keys))
 
 
 @cache

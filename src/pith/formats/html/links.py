@@ -6,8 +6,8 @@ import ada_url
 
 MAX_LENGTH = 500
 _TRACKING = re.compile(r"(?<=[?&])(?:utm_\w+|fbclid|gclid|msclkid|mc_[ce]id)=[^&#]*&?")
-_PLAIN = re.compile(r"[\w/.~%#:@+,;=?&!*-]*", re.ASCII).fullmatch
-_MARKDOWN_SAFE = str.maketrans({"(": "%28", ")": "%29", " ": "%20", "|": "%7C", "`": "%60", "\\": "%5C"})
+_PLAIN = re.compile(r"https?://[A-Za-z0-9_/.~%#:@+,;=?&!*-]*").fullmatch
+_BREAKS_MARKDOWN = re.compile(r"[() |`\\]")
 
 
 class Links:
@@ -23,14 +23,15 @@ class Links:
         if href[:1] == "#" or len(href) > MAX_LENGTH:
             return ""
         url = self.origin + href if href[:1] == "/" and href[1:2] != "/" else href
-        if not (url.startswith(("https://", "http://")) and _PLAIN(url) and "/." not in url):
+        if not (_PLAIN(url) and "/." not in url):
             url = _join(self.base, href)
             if not url.startswith(("https://", "http://", "mailto:", "ftp://")):
                 return ""
-            url = url.translate(_MARKDOWN_SAFE)
+            url = _BREAKS_MARKDOWN.sub(lambda sign: f"%{ord(sign[0]):02X}", url)
         if "?" in url:
             url = _TRACKING.sub("", url).replace("?#", "#").replace("&#", "#").rstrip("?&")
-        return "" if url.partition("#")[0] == self.page or len(url) > 2 * MAX_LENGTH else url
+        is_this_page = url == self.page or ("#" in url and url.partition("#")[0] == self.page)
+        return "" if is_this_page or len(url) > 2 * MAX_LENGTH else url
 
 
 def _join(base: str, href: str) -> str:

@@ -13,7 +13,9 @@ from pith.formats.html.tokens import Bags, Tokens
 
 WEIGHTS = Path(__file__).with_name("weights.msgpack")
 DEPTH = 6
-_BATCH = 512  # Blocks at a time, so that the work stays in the processor's cache.
+LIMITS = 15
+_HOPELESS = 0.05  # Half of all blocks have less chance than this, and a second look would not save them.
+_BATCH = 256  # Blocks at a time, so that the work stays in the processor's cache.
 
 
 class Lexicon(msgspec.Struct, dict=True):
@@ -48,39 +50,42 @@ class Lexicons(msgspec.Struct):
 class Forest(msgspec.Struct, dict=True):
     """Boosted trees, each of the full depth."""
 
-    features: list[int]
-    limits: list[float]
-    """Question `n` is whether feature `features[n]` is above `limits[n]`."""
+    limits: bytes
+    """As float32: `LIMITS` values for each feature. A question is whether the feature is above one of them."""
     questions: bytes
     """As int16: for each tree its first question, then those that follow a no, then those that follow a yes."""
     leaves: bytes
     """As float16: the log-odds that each leaf of each tree adds."""
 
     @cached_property
-    def arrays(self) -> tuple[Array, Array, Array, Array]:
+    def arrays(self) -> tuple[Array, Array, Array]:
         return (
-            np.array(self.features),
-            np.array(self.limits, np.float32)[:, None],
+            np.frombuffer(self.limits, "<f4").reshape(-1, LIMITS, 1),
             np.frombuffer(self.questions, "<i2").reshape(-1, 2**DEPTH - 1).T.astype(int, order="C"),
             np.frombuffer(self.leaves, "<f2").astype(np.float32),
         )
 
     def chances(self, matrix: Array) -> Array:
-        odds = [self._odds(matrix[:, start : start + _BATCH]) for start in range(0, matrix.shape[1], _BATCH)]
-        return np.asarray(1 / (1 + np.exp(-np.concatenate(odds))))
+        size = matrix.shape[1]
+        padded = np.arange(size + -size % 8)
+        batches = (matrix.take(padded[start : start + _BATCH], 1, mode="clip") for start in range(0, size, _BATCH))
+        return np.asarray(1 / (1 + np.exp(-np.concatenate(list(map(self._odds, batches)))[:size])))
 
     def _odds(self, matrix: Array) -> Array:
         """Every block goes down every tree at once. An answer is one bit, so that a byte serves eight blocks."""
-        features, limits, questions, leaves = self.arrays
-        answers = np.packbits(matrix[features] > limits, 1).take(questions, 0)
-        leaf = np.zeros((questions.shape[1], matrix.shape[1]), np.uint8)
+        limits, questions, leaves = self.arrays
+        answers = np.packbits(matrix[:, None] > limits).reshape(limits.size, -1).take(questions, 0)
+        leaf = np.zeros(answers[0].size * 8, np.uint8)
         for _ in range(DEPTH):
             middle = len(answers) // 2 + 1
-            answer, after_no, after_yes = answers[0], answers[1:middle], answers[middle:]
-            answers = after_no ^ ((after_no ^ after_yes) & answer)
+            answer, after_no, answers = answers[0], answers[1:middle], answers[middle:]
+            answers ^= after_no  # These three steps keep the answers after a yes, or else take those after a no.
+            answers &= answer
+            answers ^= after_no
             leaf += leaf
-            leaf += np.unpackbits(answer, 1, matrix.shape[1])
-        return np.asarray(leaves.take(np.arange(0, len(leaves), 2**DEPTH)[:, None] + leaf).sum(0))
+            leaf += np.unpackbits(answer)
+        first_leaves = np.arange(0, len(leaves), 2**DEPTH, np.uint16)[:, None]
+        return np.asarray(leaves.take(first_leaves + leaf.reshape(len(first_leaves), -1), mode="wrap").sum(0))
 
 
 class Model(msgspec.Struct):
@@ -91,11 +96,15 @@ class Model(msgspec.Struct):
 
     def chances(self, survey: Survey, tokens: Tokens) -> Array:
         """For each block, the chance that it is main content."""
-        return self.second.chances(second_look(survey, self.lexicons.first_look(survey, tokens), self.first))
+        first_look = self.lexicons.first_look(survey, tokens)
+        chances = self.first.chances(first_look)
+        hopeful = np.flatnonzero(chances >= min(_HOPELESS, chances.max()))
+        chances[hopeful] = self.second.chances(second_look(survey, first_look, chances).take(hopeful, 1))
+        return chances
 
 
-def second_look(survey: Survey, first_look: Array, first: Forest) -> Array:
-    return np.concatenate([first_look, features.matrix(features.second_look(survey, first.chances(first_look)))])
+def second_look(survey: Survey, first_look: Array, chances: Array) -> Array:
+    return np.concatenate([first_look, features.matrix(features.second_look(survey, chances))])
 
 
 @cache

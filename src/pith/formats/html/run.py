@@ -51,7 +51,7 @@ class Run:
 
     def has_words(self) -> bool:
         """Whether the line so far ends in text. Only its last pieces are read, which keeps the cost constant."""
-        return any(piece and not piece.isspace() for piece in self.pending[-3:] + self.text[-2:])
+        return bool("".join(self.text[-2:] + self.pending[-3:]).strip())
 
     def ends_in_word(self) -> bool:
         last = (self.pending or self.text or [""])[-1]

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from pith.formats.html.layout import Array, Layout, groups
+from pith.formats.html.layout import Array, Layout, groups, integers
 
 _TAG_GROUPS = (
     *("p", "li", "h1", "h2", "h3 h4 h5 h6", "td th", "blockquote", "figure", "figcaption", "dl", "main", "article"),
@@ -40,7 +40,7 @@ class Survey:
 def _inside_tags(layout: Layout) -> Array:
     """For each group of tags, how many of them are open at each block."""
     other, width = len(_TAG_GROUPS), layout.size + 1
-    offsets = np.array([_TAG_ROWS.get(tag, other) for tag in map(_ROLE_TAGS.get, layout.roles, layout.tags)]) * width
+    offsets = integers([_TAG_ROWS.get(tag, other) for tag in map(_ROLE_TAGS.get, layout.roles, layout.tags)]) * width
     steps = np.bincount(offsets + layout.start, minlength=(other + 1) * width)
     steps -= np.bincount(offsets + layout.end, minlength=(other + 1) * width)
     return steps.cumsum().reshape(-1, width)[:other, :-1]

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pith.formats.html.layout import Array, Layout
+from pith.formats.html.layout import Array, Layout, integers
 
 _HUMP = re.compile(rb"([A-Z][a-z])")
 _WORD_BYTES = bytes(byte if chr(byte) in ascii_letters + "\0<?:$" else 32 for byte in range(256)).lower()
@@ -77,7 +77,7 @@ def of_page(layout: Layout) -> Tokens:
 def _of_markup(layout: Layout) -> Bags:
     """Tags and the pieces of classes, ids and roles: for each box, then for each block's inline elements."""
     distinct: dict[str, int] = {}
-    owners = np.array([distinct.setdefault(name, len(distinct)) for name in layout.names + layout.inline_names])
+    owners = integers([distinct.setdefault(name, len(distinct)) for name in layout.names + layout.inline_names])
     pieces = _HUMP.split(_joined(distinct, 120).encode())
     pieces[1::2] = [b" " + hump for hump in pieces[1::2]]
     return Bags(b"".join(pieces), owners)
