@@ -23,8 +23,8 @@ const manifest: { tools: Tool[]; commands: Record<string, string>; hints: Record
 );
 const SKILL = "keenable-web-search";
 
-// The folders of this Pi's conversations. They must outlive a reload, which loads this module anew.
-const folders: Set<string> = ((globalThis as Record<symbol, any>)[Symbol.for("pith.folders")] ??= new Set());
+// The folder of each conversation. This must outlive a reload, which loads the module anew.
+const folders: Map<string, string> = ((globalThis as Record<symbol, any>)[Symbol.for("pith.folders")] ??= new Map());
 
 export default function pith(pi: ExtensionAPI): void {
 	/** The name that the host knows each registered tool by. */
@@ -57,7 +57,7 @@ export default function pith(pi: ExtensionAPI): void {
 			async execute(call, given: Arguments, signal, _onUpdate, context) {
 				const request = { method: "call", tool: tool.name, arguments: restore(given), call, turn, names };
 				const { text, isError, details, image, folder } = await ask(request, context, signal);
-				if (folder) folders.add(folder);
+				if (folder) folders.set(context.sessionManager.getSessionId(), folder);
 				const images = image ? [{ type: "image" as const, ...image }] : [];
 				return { content: [{ type: "text", text }, ...images], details: details ?? {}, isError };
 			},
@@ -116,10 +116,14 @@ export default function pith(pi: ExtensionAPI): void {
 		}
 	});
 
-	pi.on("session_shutdown", async ({ reason }) => {
+	pi.on("session_shutdown", async ({ reason }, context) => {
 		(await loading)?.stop();
 		loading = undefined;
-		if ((reason ?? "quit") === "quit") for (const folder of folders) rmSync(folder, { recursive: true, force: true });
+		// omp says "shutdown", or nothing, and says it of a subagent too, whose parent still needs its files.
+		const ended = [undefined, "shutdown"].includes(reason) ? context.sessionManager.getSessionId() : undefined;
+		for (const [conversation, folder] of folders) {
+			if (reason === "quit" || conversation === ended) rmSync(folder, { recursive: true, force: true });
+		}
 	});
 
 	for (const [name, description] of Object.entries(manifest.commands)) {

@@ -6,6 +6,8 @@ from typing import Literal
 import msgspec
 
 Kind = Literal["heading", "paragraph", "item", "term", "code", "table", "lines"]
+Mode = Literal["readable", "full", "raw"]
+"""What to read of a page: its main content, everything visible, or the body as it was sent."""
 
 
 class Block(msgspec.Struct, gc=False, omit_defaults=True):

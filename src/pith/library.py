@@ -7,11 +7,10 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, Self, TypeVar, get_args
 
-from pith.document import Document
+from pith.document import Document, Mode
 from pith.engine import Engine, is_file
 from pith.errors import InvalidArgument
 from pith.results import Query, Recency, Results
-from pith.tools.pages import Mode
 
 T = TypeVar("T")
 

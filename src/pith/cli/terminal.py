@@ -13,8 +13,8 @@ _SOURCE = re.compile(r"^(\[\d+\] .*)\n((?:https?|file)://\S+)(.*)$", re.MULTILIN
 _OWN_LINE = re.compile(r"^(?:\[\.\.\.\]|Outline.*\(offset, heading.*|\d+ #+ .*)$", re.MULTILINE)
 
 
-def show(reply: str, *, is_markdown: bool) -> None:
-    console = Console()
+def show(reply: str, *, is_markdown: bool, console: Console | None = None) -> None:
+    console = console or Console()
     framed = _FRAME.fullmatch(reply)
     body, footer = (framed[2], framed[3]) if framed else ("", reply)
     preface, *parts = _SOURCE.split(body)

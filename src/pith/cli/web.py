@@ -12,7 +12,7 @@ from typing import Any
 import click
 import msgspec
 
-from pith.document import Document
+from pith.document import Document, Mode
 from pith.engine import Engine, is_file
 from pith.errors import InvalidArgument, PithError
 from pith.reply.voice import ShellVoice
@@ -21,7 +21,7 @@ from pith.text import KB, nbytes, one_line, shorten
 from pith.tools import pages, results
 from pith.tools.base import Context, Reply
 from pith.tools.budget import Seat
-from pith.tools.pages import Mode, Opened, Wanted
+from pith.tools.pages import Opened, Wanted
 
 _UNLIMITED = 2**40
 _SOURCES_AT_ONCE = 8

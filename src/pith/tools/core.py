@@ -4,13 +4,13 @@ from typing import Annotated
 
 from msgspec import Meta
 
+from pith.document import Mode
 from pith.results import Query, Recency
 from pith.settings import Settings
 from pith.text import KB
 from pith.tools import pages, results
 from pith.tools.base import Context, Reply, Tool
 from pith.tools.budget import Seat
-from pith.tools.pages import Mode
 
 Question = Annotated[str, Meta(max_length=2000)]
 

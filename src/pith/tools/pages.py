@@ -2,9 +2,8 @@
 
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Literal
 
-from pith.document import Document
+from pith.document import Document, Mode
 from pith.engine import Call
 from pith.engine.shelf import Copy
 from pith.net import urls
@@ -15,8 +14,6 @@ from pith.store import digest
 from pith.text import KB, duration_label
 from pith.threads import in_thread
 from pith.tools.base import Context, Reply
-
-Mode = Literal["readable", "full", "raw"]
 
 _LONGEST_URL_REPEATED = 300
 
