@@ -74,6 +74,17 @@ def test_markdown_is_unchanged(lines):
     assert pith.extract(source, media_type="text/markdown").markdown == source
 
 
+def test_front_matter_that_never_closes_is_text():
+    source = "---\ntitle: A\n" + "-a: b\n" * 100 + "end"
+    assert pith.extract(source, media_type="text/markdown").markdown == source
+
+
+@pytest.mark.parametrize(("declared", "limit"), [("text/markdown", "lines"), ("text/plain", "paragraphs")])
+def test_text_past_a_limit(declared, limit):
+    with pytest.raises(TooLarge, match=f"limit of 1,000,000 {limit}"):
+        pith.extract("a\n\n" * 1_000_001, media_type=declared)
+
+
 def test_markdown_has_metadata_and_anchors_but_no_payloads():
     source = (
         f"---\ntitle: Guide\ndate: 2026-01-02\n---\n## Set up\n\n## Set up\n\n![x](data:image/png;base64,{'A' * 999})"

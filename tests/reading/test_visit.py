@@ -171,6 +171,7 @@ def test_a_page_about_walls_is_not_one(fetch, article):
     "shell",
     [
         SHELL,
+        SHELL + '<iframe src="https://ads.example/"></iframe>',
         SHELL + "<noscript>You need to enable JavaScript to run this app.</noscript>",
         "<nav><a href=/>Home</a></nav><main><p>Loading…</p></main><script src=a.js></script>",
         "<title>Docs</title><app-root></app-root><p>© 2026 Example</p><script src=a.js></script>",
@@ -199,8 +200,9 @@ def test_a_short_page_is_not_a_shell(fetch, page):
     assert "JavaScript" not in footer(reply.text)
 
 
-def test_the_little_that_a_shell_says_is_marked_as_such(fetch):
-    text = fetch(f"{SHELL}<p>{WORDS} {WORDS}</p>").text
+@pytest.mark.parametrize("page", [f"{SHELL}<p>{WORDS} {WORDS}</p>", f'<p>{WORDS}<div id="content"></div><script>'])
+def test_the_little_that_a_shell_says_is_marked_as_such(fetch, page):
+    text = fetch(page).text
     assert WORDS in text
     assert "needs JavaScript" in footer(text)
 

@@ -123,7 +123,9 @@ def test_an_issue_with_every_comment(internet, read):
     assert "o/r issue #7 · open · ann · 2026-01-01 · bug\n\nIt hangs in `<!-- x -->`." in text
     assert "### Me too\n```\nopen\n```\n\n## ghost" in text
     assert "## ann · member · 2026-01-04\n\nFixed in 2.0." in text
-    assert "#issuecomment-4" in read("/issues/7#issuecomment-4")
+    text = read("/issues/7#issuecomment-4")
+    assert "Fixed in 2.0." in text
+    assert "Me too" not in text
 
 
 @pytest.fixture

@@ -11,12 +11,13 @@ from pith.formats import plain
 
 _WIDTH = 160
 _MAX_DEPTH = 12
+_MAX_MEMBERS = 2_000_000
 _MEMBERS = msgspec.json.Decoder(dict[str, msgspec.Raw] | list[msgspec.Raw])
 _ESCAPES = re.compile(r"\\\\|(?:\\u(?!00[0-9]|202[89])[0-9a-fA-F]{4})+")
 
 
 def parse(source: str, url: str = "") -> Document:
-    if plain.is_minified(source):
+    if plain.is_minified(source) and source.count(",") <= _MAX_MEMBERS:
         with suppress(ValueError, RecursionError):
             laid_out = b"".join(_pieces(source.strip().encode(), 0)).decode()
             source = _ESCAPES.sub(_unescaped, laid_out)

@@ -5,9 +5,12 @@ from collections import Counter
 from collections.abc import Iterator
 
 from pith.document import Block, Document, Kind
+from pith.errors import TooLarge
 from pith.text import clean, one_line
 
-_FRONT_MATTER = re.compile(r"---\n((?:[\w-]+:.*\n)(?:(?:[\w-]+:.*|[ \t#-].*|)\n){0,200}?)---(?:\n+|\Z)")
+MAX_LINES = 1_000_000
+
+_FRONT_MATTER = re.compile(r"---\n((?:[\w-]+:.*\n)(?>(?:[\w-]+:.*|[ \t#-].*|)\n){0,200}?)---(?:\n+|\Z)")
 _FENCE = re.compile(r"[ \t>]*(?:[-*+] +|\d+[.)] +)?(`{3,}(?!.*`)|~{3,})")
 _HEADING = re.compile(r" {0,3}(#{1,6})[ \t]+(\S.*)")
 _UNDERLINE = re.compile(r" {0,3}(?:={3,}|-{3,})[ \t]*$")
@@ -46,6 +49,8 @@ def parse(source: str, url: str = "") -> Document:
 
 def to_blocks(source: str) -> list[Block]:
     """Blocks whose gaps and Markdown add up to `source`, less blank lines at its ends and `data:` payloads."""
+    if source.count("\n") > MAX_LINES:
+        raise TooLarge(f"The Markdown is over the limit of {MAX_LINES:,} lines. Read it with mode raw.")
     lines = clean(source).split("\n")
     blocks: list[Block] = []
     slugs: Counter[str] = Counter()

@@ -39,7 +39,7 @@ async def read(visit: Visit, error: PithError) -> Document:
     if found and _is_content(found):
         return _noted(found, f"{cause}, so this is the search provider's text for it, which may be partial or old.")
     if visit.scrap:
-        return _noted(visit.scrap, "The page needs JavaScript. This is only what it says without.")
+        return _noted(visit.scrap, "This is only what the page says without its scripts: the rest needs JavaScript.")
     error.args = (f"{error}{advice}",)
     raise error
 

@@ -16,8 +16,9 @@ from pith.threads import in_thread
 _NATIVE = ("pdf", "office")
 _THREAD_SIZE = 2 * MB
 _THREAD_PIECES = 40_000
+_PIECES = {"html": b"<", "embedded": b"<", "feed": b"<", "notebook": rb"\n"}
 
-_FAILED = "The file crashed its parser: it is damaged, or too complex to read. Use another source."
+_FAILED = "The file crashed its parser: it is damaged, or needs too much memory. Use another source."
 
 
 class Parser:
@@ -51,5 +52,5 @@ class Parser:
 def _is_heavy(body: bytes, kind: Kind) -> bool:
     if kind.format in ("image", "binary"):
         return False
-    pieces = b"<" if kind.format in ("html", "embedded", "feed") else b"\n"
+    pieces = _PIECES.get(kind.format, b"\n")
     return kind.format in _NATIVE or len(body) > _THREAD_SIZE or body.count(pieces) > _THREAD_PIECES

@@ -20,6 +20,9 @@ _EMPTY_MOUNT = re.compile(
     rb"""id=["']?(?:root|app|__next|__nuxt|___gatsby|swagger-ui|redoc[\w-]{0,20}|react-\w{1,20}|svelte|main-app)\b"""
     rb"""[^<>]{0,300}+>\s*+(?:<!--[^>]{0,200}+>\s*+)?</|<(app-root|redoc|rapi-doc|elements-api)\b[^<>]{0,500}+>\s*+</"""
 )
+_EMPTY_MAIN = re.compile(
+    rb"""(?:<main|id=["']?(?:content|main|application|mount|page|view)["' ])[^<>]{0,300}+>\s*+</"""
+)
 _SCRIPT = re.compile(rb"<script(?![^<>]{0,200}ld\+json)", re.IGNORECASE)
 
 
@@ -32,11 +35,18 @@ def is_shell(document: Document, body: bytes) -> bool:
         return False
     if any(map(_is_placeholder, document.blocks)):
         return not content or bool(_SCRIPT.search(body))
-    return bool(_SCRIPT.search(body)) and (not content or bool(_EMPTY_MOUNT.search(body)))
+    return bool(_SCRIPT.search(body) and (not content or is_app(body) or _EMPTY_MAIN.search(body)))
 
 
-def says_something(document: Document) -> bool:
+def is_app(body: bytes) -> bool:
+    """Whether the page has the empty element that a framework fills."""
+    return bool(_EMPTY_MOUNT.search(body))
+
+
+def says_something(document: Document, body: bytes) -> bool:
     """Whether what a shell does hold is worth showing when the rest cannot be had."""
+    if not is_app(body) and not any(map(_is_placeholder, document.blocks)):
+        return bool(document.main_blocks)
     return any(len(block.text) >= _SENTENCE or block.kind in ("code", "table") for block in _content(document))
 
 

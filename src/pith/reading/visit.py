@@ -115,7 +115,8 @@ class Visit:
         """A page that has nothing but frames is what they hold."""
         if document.media_type != "text/html" or len(document.blocks) > 3 or not shells.is_empty(document):
             return None
-        wanted = [url for url in pointers.frames(response) if url not in self.trail]
+        addresses = [] if shells.is_app(response.body) else pointers.frames(response)
+        wanted = [url for url in addresses if url not in self.trail]
         taken = wanted[: MAX_FRAMES - self._frames]
         self._frames += len(taken)
         outcomes = await asyncio.gather(*map(self._frame, taken))
@@ -154,7 +155,7 @@ class Visit:
                 return document
         from pith.reading import browser
 
-        self.scrap = shell if shells.says_something(shell) else None
+        self.scrap = shell if shells.says_something(shell, response.body) else None
         try:
             async with self.job.share(_SHARE if self.may_use_readers else 0.9) as deadline:
                 rendered = await browser.render(self.job.url, self.job.web, deadline, self.browsers, self.trail)

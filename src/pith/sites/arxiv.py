@@ -8,7 +8,7 @@ from pith.document import Document
 from pith.errors import NotFound, PithError
 from pith.formats import decode, feed
 from pith.formats.draft import Draft, day
-from pith.sites.api import Api, together
+from pith.sites.api import Api
 
 _ID = re.compile(r"/abs/(\d{4}\.\d{4,5}(?:v\d+)?|[\w.-]+/\d{7}(?:v\d+)?)/?")
 _INTERVAL = 3  # Seconds that arXiv asks for between calls to its API.
@@ -17,9 +17,8 @@ _INTERVAL = 3  # Seconds that arXiv asks for between calls to its API.
 async def read(url: URL, api: Api) -> Draft | None:
     if not (paper := _ID.fullmatch(url.pathname)):
         return None
-    draft: Draft
-    draft, text = await together(_abstract(paper[1], api), _full_text(paper[1], api))
-    if text:
+    draft = await _abstract(paper[1], api)
+    if text := await _full_text(paper[1], api):
         draft.heading("Full text", 2)
         draft.blocks(text.blocks)
     draft.document.notes += text.notes if text else ["The paper's PDF could not be read, so this is only its abstract."]

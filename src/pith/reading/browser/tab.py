@@ -109,10 +109,7 @@ class Tab:
 
     async def _answer(self, event: Message) -> None:
         is_page = event["resourceType"] == "Document" and event.get("frameId") == self._frame
-        outcome: Response | PithError | None = None
-        # A request from no frame is the browser's own, such as a check for updates.
-        if event["resourceType"] not in _UNREAD and "frameId" in event:
-            outcome = await self._send(event["request"], is_page)
+        outcome = None if event["resourceType"] in _UNREAD else await self._send(event["request"], is_page)
         if is_page:
             self._page = outcome
         with suppress(Rejected):
