@@ -21,7 +21,9 @@ def site(content, head="<title>Scheduling</title>"):
     """The content between a menu and a footer that have no telling tags or classes."""
     menu = "".join(f"<li><a href='/menu/{number}'>Menu {number}</a>" for number in range(12))
     foot = "<p><a href=/terms>Terms</a> | <a href=/jobs>Jobs</a><p>© 2024 Example"
-    return html.parse(f"{head}<div><ul>{menu}</ul></div><div>{content}</div><div>{foot}</div>", "https://e.example/a")
+    return html.parse(
+        f"{head}<div><ul>{menu}</ul></div><div>{content}</div><div class=last>{foot}</div>", "https://e.example/a"
+    )
 
 
 @pytest.mark.parametrize("language", PROSE)
@@ -63,6 +65,11 @@ def test_each_post_keeps_its_author():
 def test_the_headline_of_an_article_is_in_the_title_or_the_content():
     head = "<title>Example News</title><meta name=date content=2024-01-02>"
     assert site(f"<h1>Workers stand idle</h1>{paragraphs(range(8))}", head).markdown.startswith("# Workers stand idle")
+
+
+def test_short_lines_after_code_are_kept():
+    ending = "<pre>run()</pre><dl><dt>timeout<dd>Seconds</dl><h2>See also</h2><ul><li><a href=/x>Workers</a></ul>"
+    assert site(paragraphs(range(6)) + ending).text.endswith("timeout\n\nSeconds\n\nSee also\n\nWorkers")
 
 
 def test_a_small_page_is_kept_whole():

@@ -8,7 +8,7 @@ from pith.formats.html.layout import Array, Layout, running
 from pith.formats.html.survey import Survey
 
 _CLEAR_PAGE, _STORY_CUT = 0.88, 0.7
-_SMALL_PAGE = 400  # Letters.
+_SMALL_PAGE, _SMALL_PAGE_CUT = 1000, 0.1  # Letters, and a chance.
 
 # Documentation generators and forums put nothing in these but what an author wrote.
 _WRITTEN_CLASSES = frozenset(
@@ -25,9 +25,10 @@ def choose(survey: Survey, chances: Array) -> Array:
     is_story = _is_story(layout, chances)
     kept = chances >= (_STORY_CUT if is_story else _best_cut(chances, layout.words))
     is_furniture = survey.within("nav") | survey.within("footer") | survey.within("button")
-    if layout.letters.sum() < _SMALL_PAGE:
-        return np.asarray(kept | ~is_furniture)
-    kept |= (_written(survey) | _gaps(survey, kept, is_story)) & ~is_furniture
+    kept |= (_written(survey) | _technical(survey, kept) | _gaps(survey, kept, is_story)) & ~is_furniture
+    if layout.letters.sum() < _SMALL_PAGE:  # There is little to judge by, and little to save.
+        in_main = survey.within("main")
+        kept |= (in_main if in_main.any() else (chances > _SMALL_PAGE_CUT) & ~survey.within("aside")) & ~is_furniture
     kept |= _headings(survey, kept)
     return np.asarray(kept | _authors(survey, kept))
 
@@ -55,6 +56,16 @@ def _written(survey: Survey) -> Array:
     if not present:
         return np.zeros(layout.size, bool)
     return np.asarray(layout.along_path(np.array([not present.isdisjoint(name.split()) for name in layout.names])) > 0)
+
+
+def _technical(survey: Survey, kept: Array) -> Array:
+    """All of a box that is mostly kept and has both code and paragraphs of its own. Short lines there are facts too."""
+    layout = survey.layout
+    code, content, size = layout.in_boxes(
+        running(np.array([layout.is_kind("code"), kept, np.ones(layout.size)]) * layout.words)
+    )
+    has_prose = np.bincount(layout.containers[0], kept * survey.prose, len(size)) > 0
+    return np.asarray(layout.along_path((code > 0) & has_prose & (content > 0.6 * size)) > 0)
 
 
 def _gaps(survey: Survey, kept: Array, is_story: bool) -> Array:
