@@ -216,7 +216,9 @@ def test_the_little_that_a_shell_says_is_marked_as_such(fetch, page):
     ],
 )
 def test_content_that_a_shell_carries_is_used(internet, fetch, script, data):
-    text = fetch(SHELL + script.format(json.dumps({"i18n": {"text": "Interface words " * 9}, **data}))).text
+    text = fetch(
+        SHELL + script.format(json.dumps({"i18n": {"text": "Interface " * 9}, "body": '[["Interface", ' * 9, **data}))
+    ).text
     assert WORDS in text
     assert "Interface" not in text
     assert len(internet.requests) == 1

@@ -147,7 +147,7 @@ class Visit:
         charset = formats.identify(response.body, shell.url, response.headers.get("content-type", "")).charset
         embedded = await self.parser.parse_as(response.body, shell.url, formats.Kind("embedded", "text/html", charset))
         if embedded.blocks:
-            note = "The page is built by JavaScript. This text comes from the data that it carries."
+            note = "The page is built by JavaScript. This text comes from the data that it carries, and may be partial."
             return msgspec.structs.replace(shell, blocks=embedded.blocks, anchors={}, notes=[note])
         if twin := pointers.markdown_twin(response):
             document = await self._frame(twin)
