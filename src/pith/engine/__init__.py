@@ -5,6 +5,7 @@ import os
 from collections.abc import Awaitable, Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
 from typing import Any, Self, TypeVar
 from weakref import WeakValueDictionary
@@ -92,8 +93,8 @@ class Call:
             await self._read_results(found, min(RESULT_READING_TIME, time_left))
         return self.shelf.keep_search(found)
 
-    async def read(self, url: str, *, raw: bool = False, reuse: bool = False) -> Copy:
-        """Read a page and keep a copy. With `reuse`, a recent copy will do."""
+    async def read(self, url: str, *, raw: bool = False, reuse: bool = False, second_hand: bool = True) -> Copy:
+        """Read a page and keep a copy. With `reuse`, a recent copy will do; with `second_hand`, a provider's text."""
         url = urls.parse(urls.complete(url)).href
 
         async def fetch(deadline: float) -> Copy:
@@ -103,7 +104,8 @@ class Call:
                 if known and reuse and known.is_recent:
                     return known
                 page = known.page if known else None
-                job = Job(url, self.web, deadline, raw, lambda: page, lambda: self.shelf.found(url))
+                found = cache(lambda: self.shelf.found(url) if second_hand else None)
+                job = Job(url, self.web, deadline, raw, lambda: page, found)
                 return self.shelf.keep_page(url, await self.engine.reader.read(job), raw=raw)
 
         return await self._in_time(fetch)
@@ -135,8 +137,8 @@ class Call:
 
         async def read(result: Result) -> None:
             with suppress(PithError):
-                page: Document = (await call.read(result.url, reuse=True)).page.document
-                result.page = page if page.main_blocks and not page.image and not page.notes else None
+                page = (await call.read(result.url, reuse=True, second_hand=False)).page.document
+                result.page = page if page.main_blocks and not page.image else None
 
         await asyncio.gather(*map(read, found.results))
         if unread := [f"[{number}]" for number, result in enumerate(found.results, 1) if not result.page]:
