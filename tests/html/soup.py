@@ -12,8 +12,8 @@ from pith.formats import html
 from pith.text import clean
 
 URL = "https://site.example/a/b"
-SHOWN_TAGS = """a b i s q code kbd sub sup span font button label x-y p div section nav footer main article h1 h2 h6 ul ol
-    li dl dt dd blockquote pre table caption thead tr td th details summary figure noscript form""".split()
+SHOWN_TAGS = """a b i s q code kbd sub sup span font button label x-y p div section nav footer main article h1 h2 h6 ul
+    ol li dl dt dd blockquote pre table caption thead tr td th details summary figure noscript form""".split()
 OTHER_TAGS = """br img input math mi mfrac annotation svg script template select textarea title meta base time frameset
     plaintext xmp body html head mjx-container""".split()
 SHOWN_ATTRIBUTES = """href=/x href=https://e.example/(a) href=javascript:x id=n colspan=3 rowspan=0 rowspan=2 start=7
@@ -63,15 +63,16 @@ def check_is_well_formed(seed):
 
 
 def fuzz(seconds):
-    start, deadline = random.randrange(10**9), time.monotonic() + seconds
-    for seed in count(start):
+    first = seed = random.randrange(10**9)
+    deadline = time.monotonic() + seconds
+    while time.monotonic() < deadline:
+        seed += 1
         for check in check_loses_no_word, check_is_well_formed:
             try:
                 check(seed)
             except Exception as error:
                 print(f"{check.__name__}({seed}): {error!r}", flush=True)
-        if time.monotonic() > deadline:
-            return print(f"{2 * (seed - start + 1)} pages")
+    print(f"{2 * (seed - first)} pages")
 
 
 if __name__ == "__main__":

@@ -4,6 +4,7 @@ import sys
 import pytest
 
 from pith.formats import html
+from pith.formats.html.content import MAX_BLOCKS
 
 PROSE = {
     "en": "The scheduler hands each job to the first idle worker, and tries again after {} seconds if none is free.",
@@ -50,6 +51,11 @@ def test_the_end_of_a_long_manual_is_kept():
     )
     document = site(sections)
     assert len(document.main_blocks) == 3 * 900
+
+
+def test_a_page_too_long_to_classify_loses_only_its_navigation():
+    document = html.parse("<nav>Menu</nav>" + "<p>line" * MAX_BLOCKS)
+    assert [block.text for block in document.blocks if not block.main] == ["Menu"]
 
 
 def test_each_post_keeps_its_author():

@@ -56,6 +56,11 @@ def test_nesting_is_read_up_to_its_limit_and_then_refused(opening):
         html.parse(opening * 2 * MAX_DEPTH + "deep")
 
 
+def test_a_page_of_too_many_tags_is_refused():
+    with pytest.raises(TooLarge, match="4,000,000 tags"):
+        html.parse(b"<p>" * (html.MAX_TAGS + 1))
+
+
 def test_merged_cells_cannot_blow_a_table_up():
     source = "<table><tr><td rowspan=0>" + "long " * 2000 + "<tr><td>row" * 2000
     markdown = html.parse(source).full().markdown

@@ -3,11 +3,14 @@
 import turbohtml
 
 from pith.document import Block, Document
+from pith.errors import TooLarge
 from pith.formats.html import metadata, visible
 from pith.formats.html.links import Links
 from pith.formats.html.page import Page
 from pith.formats.html.reader import Reader
 from pith.formats.html.rules import RULES
+
+MAX_TAGS = 4_000_000
 
 
 def parse(body: bytes | str, url: str = "", charset: str | None = None) -> Document:
@@ -28,8 +31,9 @@ def fragment(html: str, url: str = "") -> list[Block]:
 
 def read(body: bytes | str, url: str = "", charset: str | None = None) -> tuple[Document, Page]:
     """A document in which everything still counts as content, and the layout that its blocks came from."""
-    tree = _tree(body, charset)
-    root = tree.root
+    if len(body) > MAX_TAGS and (body.count("<") if isinstance(body, str) else body.count(b"<")) > MAX_TAGS:
+        raise TooLarge(f"The page has more than {MAX_TAGS:,} tags. Read it in raw mode instead.")
+    root = _tree(body, charset).root
     assert root is not None  # The HTML parser supplies one for any input.
     document = metadata.describe(root, url)
     base = root.find("base", href=True)

@@ -117,7 +117,7 @@ class Layout:
     def shared_with(self, block: int) -> Array:
         """For each block, the smallest box that holds both it and `block`."""
         holds = (self.start <= block) & (block < self.end)
-        return np.flatnonzero(holds)[self.along_path(holds).astype(int) - 1]
+        return np.asarray(np.flatnonzero(holds)[self.along_path(holds).astype(int) - 1])
 
     def is_kind(self, kind: str) -> Array:
         return np.asarray(self.kinds == _KINDS[kind])

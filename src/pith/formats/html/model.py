@@ -84,7 +84,7 @@ class Forest(msgspec.Struct, dict=True):
             answers ^= after_no
             leaf += leaf
             leaf += np.unpackbits(answer)
-        first_leaves = np.arange(0, len(leaves), 2**DEPTH, np.uint16)[:, None]
+        first_leaves = np.arange(0, len(leaves), 2**DEPTH, dtype=np.uint16)[:, None]
         return np.asarray(leaves.take(first_leaves + leaf.reshape(len(first_leaves), -1), mode="wrap").sum(0))
 
 

@@ -11,7 +11,7 @@ from pith.document import Block
 MAX_GROWTH = 30
 """Merged cells are repeated. A table that this would make so many times larger is written as prose instead."""
 _LAYOUT_BLOCKS, _LAYOUT_CELL = 12, 600
-"""A cell with more blocks, or more characters in several blocks, is a column of the page, unless the table has headings."""
+"""Without headings, a cell with more blocks, or more characters in several blocks, is a column of the page."""
 _NUMBER = re.compile(r"\s*(\d{1,5})").match
 
 
@@ -91,24 +91,21 @@ def _is_heading(cell: Cell, y: int) -> bool:
 
 def fits(table: Element, slots: Grid, cells: list[Cell], has_header: bool) -> bool:
     """Whether this is data that a Markdown table can hold, rather than the layout of a page."""
-    if table.attr("role") in ("presentation", "none") and not has_header:
+    kinds = {block.kind for cell in cells for block in cell.blocks}
+    worded = [column for column in zip(*slots, strict=True) if any(map(_has_text, column))]
+    if "table" in kinds or "code" in kinds or len(worded) < 2:  # The last is an icon beside a note.
         return False
-    if (
-        sum(
-            any(cell and any(block.text for block in cell.blocks) for cell in column)
-            for column in zip(*slots, strict=True)
-        )
-        < 2
-    ):
-        return False  # An icon beside a note.
-    for cell in cells:
-        for block in cell.blocks:
-            if block.kind in ("table", "code") or (block.kind == "heading" and not has_header):
-                return False
-        if not has_header and len(cell.blocks) > 1:
-            if len(cell.blocks) > _LAYOUT_BLOCKS or sum(len(block.text) for block in cell.blocks) > _LAYOUT_CELL:
-                return False
-    return True
+    is_layout = table.attr("role") in ("presentation", "none") or "heading" in kinds
+    return has_header or not (is_layout or any(map(_is_column, cells)))
+
+
+def _has_text(cell: Cell | None) -> bool:
+    return cell is not None and any(block.text for block in cell.blocks)
+
+
+def _is_column(cell: Cell) -> bool:
+    count = len(cell.blocks)
+    return count > _LAYOUT_BLOCKS or (count > 1 and sum(len(block.text) for block in cell.blocks) > _LAYOUT_CELL)
 
 
 def headings(slots: Grid, count: int) -> list[str]:

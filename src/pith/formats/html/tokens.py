@@ -17,7 +17,8 @@ _OPENING = 48  # Characters. What a block is shows in how it starts.
 # The training pages are English, so the stock phrases of Chinese and Japanese sites are read as their English twins.
 _STOCK_PHRASES = {
     "copyright rights reserved": "版权 版權 著作権 ICP备 公网安备 無断転載 转载 轉載 免责声明",
-    "related": "相关文章 相关阅读 相关新闻 相关推荐 推荐阅读 相關文章 延伸閱讀 猜你喜欢 関連記事 関連ニュース あわせて読みたい",
+    "related": "相关文章 相关阅读 相关新闻 相关推荐 相關文章 延伸閱讀 関連記事 関連ニュース",
+    "recommended": "推荐阅读 猜你喜欢 あわせて読みたい",
     "popular": "热门 熱門 排行 人気記事 ランキング おすすめ記事",
     "comments": "评论 評論 留言 コメント",
     "reply": "回复 回覆 返信",

@@ -8,7 +8,7 @@ from pith.formats.html import streamed, tabs
 
 _NEVER_SHOWN = (
     "head, title, script, style, template, svg, iframe, canvas, video, audio, select, datalist, textarea, noembed,"
-    " noframes, rp, rt"
+    " noframes, rp, rt, dialog:not([open])"
 )
 _HIDING_STYLE = re.compile(
     r"(?:^|;)(?:display:none|visibility:(?:hidden|collapse)|(?:left|top|text-indent):-\d{4}|clip:rect\([01](?:px)?,?[01])"
@@ -74,9 +74,19 @@ def _is_hidden(element: Element) -> bool:
     style = "".join((element.attr("style") or "").lower().split())
     if _HIDING_STYLE.search(style):
         return True
+    if "background" in style and _is_camouflaged(style) and element.select_one("[style], [class]") is None:
+        return True
     if "overflow:hidden" in style and "padding" not in style and _NO_ROOM.search(style):
         return True
     return bool(_FAINT_STYLE.search(style)) and not _ANIMATED_STYLE.search(style) and element.find(True) is None
+
+
+def _is_camouflaged(style: str) -> bool:
+    rules = dict(rule.partition(":")[::2] for rule in style.split(";"))
+    colour = rules.get("color", "")
+    return colour not in ("", "inherit", "initial", "unset", "transparent") and colour == rules.get(
+        "background-color", rules.get("background")
+    )
 
 
 def _controlled(root: Element) -> set[str]:
