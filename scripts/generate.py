@@ -5,6 +5,7 @@ import json
 import os
 import re
 import shlex
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -19,7 +20,7 @@ from pith.commands.configuration import shown
 from pith.pi.manifest import manifest
 
 ROOT = Path(__file__).resolve().parent.parent
-EXAMPLE = 'read examples/manual.html -q "my company signs its own TLS certificates" --budget 1024'
+EXAMPLE = 'read examples/manual.html -q "how do I avoid charging a card twice?" --budget 1024'
 MARKS = re.compile(r"(<!-- generated: (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
 PICTURE = """<svg viewBox="0 0 {width} {height}" xmlns="http://www.w3.org/2000/svg">
 <style>.{unique_id}-matrix {{ font: {char_height}px Menlo, Consolas, "DejaVu Sans Mono", monospace }} {styles}</style>
@@ -30,14 +31,13 @@ PICTURE = """<svg viewBox="0 0 {width} {height}" xmlns="http://www.w3.org/2000/s
 
 
 def example_reply():
-    """The real output, with the random names and this machine's directories made the same each time."""
-    with tempfile.TemporaryDirectory() as home:
-        # Read from standard input, the reply has no URL; and with no store, no path. Neither can then vary in length.
-        Path(home, "store").touch()
-        arguments = ["-" if word.startswith("examples/") else word for word in shlex.split(EXAMPLE)]
-        command, page = [sys.executable, "-m", "pith", *arguments], (ROOT / "examples" / "manual.html").read_bytes()
-        reply = subprocess.check_output(command, input=page, env={**os.environ, "PITH_HOME": home})
-    return re.sub(r"web-\w{6}>", "web-3f9c2a>", reply.decode())
+    """The real output. It is made in a directory whose name has a fixed length, which then gets a neutral one."""
+    with tempfile.TemporaryDirectory(dir="/tmp") as home:
+        shutil.copytree(ROOT / "examples", Path(home, "examples"))
+        command = [sys.executable, "-m", "pith", *shlex.split(EXAMPLE)]
+        reply = subprocess.check_output(command, cwd=home, env={**os.environ, "PITH_HOME": home}, encoding="utf-8")
+    reply = reply.replace(f"{home}/store", "~/.cache/pith/store").replace(home, "/home/you/pith")
+    return re.sub(r"\w+\.md$", "5be0c1d4.md", re.sub(r"web-\w{6}>", "web-3f9c27>", reply), flags=re.MULTILINE)
 
 
 def example():
@@ -68,9 +68,8 @@ def setting_reference():
     rows = ["| Key | Variable | Default | Meaning |", "|---|---|---|---|"]
     for name, annotation in settings.annotations().items():
         default, variables = getattr(settings.Settings(), name), ", ".join(map("`{}`".format, settings.variables(name)))
-        rows.append(
-            f"| `{name}` | {variables} | {shown(default) if default else ''} | {annotation.__metadata__[0].description} |"
-        )
+        meaning = annotation.__metadata__[0].description
+        rows.append(f"| `{name}` | {variables} | {shown(default) if default else ''} | {meaning} |")
     return "\n".join(rows)
 
 

@@ -31,6 +31,7 @@ def web(providers, internet):
     providers.hits = [Hit(internet.serve("https://docs.python.org/*", as_html(manual())).replace("*", "3/"))]
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="the example holds a Linux path")
 def test_generated_files_are_current():
     stale = [path.name for path, content in generate.files() if path.read_text(encoding="utf-8") != content]
     assert not stale, "run: python scripts/generate.py"
@@ -38,8 +39,7 @@ def test_generated_files_are_current():
 
 @pytest.mark.parametrize("line", sorted(COMMANDS))
 def test_commands_run(web, line):
-    line, _, piped = line.partition(" < ")
-    done = command(*shlex.split(line, comments=True)[1:], cwd=ROOT, stdin=piped and (ROOT / piped).read_text("utf-8"))
+    done = command(*shlex.split(line, comments=True)[1:], cwd=ROOT)
     assert (done.returncode, done.stderr) == (0, "")
 
 

@@ -13,7 +13,6 @@ from weakref import WeakValueDictionary
 import msgspec
 
 from pith import settings
-from pith.document import Document
 from pith.engine.shelf import Copy, Shelf
 from pith.errors import InvalidArgument, NotFound, PithError, Timeout, TooLarge
 from pith.net import guard, urls
