@@ -7,8 +7,9 @@ questions and chose the answers. The files quote no page: an answer is the lengt
 import argparse
 import gzip
 import json
+import random
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 from zlib import crc32
@@ -28,6 +29,10 @@ class Case:
     documents: list[pith.Document]
     answers: list[str]
     """As `letters` gives them. Any one will do."""
+
+    @property
+    def source(self):
+        return self.set.removeprefix("search-").split("-")[0].replace("wcxb", "web")
 
     def is_answered_by(self, text):
         text = letters(text)
@@ -78,6 +83,24 @@ def model_written(part, pages):
 
 def tuning():
     return [case for case in evidence() if case.part == "tuning"] + model_written("tuning", DATA)
+
+
+def misdirected(cases, same_source):
+    """The questions, each asked of a page drawn at random from those of the other questions."""
+    draw = random.Random(0)
+    asked = []
+    for case in cases:
+        own = {document.url for document in case.documents}
+        pages = [
+            other.documents[0]
+            for other in cases
+            if (other.source == case.source) == same_source
+            and other.documents[0].url not in own
+            and (same_source or other.source != "drcd")  # Turning down a page in another script is too easy.
+        ]
+        if same_source or case.source != "drcd":
+            asked.append(replace(case, documents=[draw.choice(pages)], answers=[]))
+    return asked
 
 
 def wcxb_texts():

@@ -1,19 +1,18 @@
-"""Fitting passages into a budget and writing them out."""
+"""Choosing passages until the budget is spent or only noise is left."""
 
 import re
-from bisect import bisect, insort
-from collections.abc import Iterable, Sequence, Set
+from collections.abc import Sequence, Set
 from dataclasses import dataclass
 from hashlib import blake2b
-from itertools import groupby, pairwise
 
-from pith.passages.split import SHORTEST, Passage
+from pith.passages.cut import SHORTEST
+from pith.passages.excerpts import Excerpts
+from pith.passages.split import NONE, Passage
 from pith.text import nbytes
 
-GAP = "[...]"
-_MISFITS = 8  # Once this many passages have proved too big, what room is left would go to scraps.
-_NOT_WORDS = re.compile(r"[\W_]+")
-_EDGE = -1  # Stands for the start or end of an excerpt where the index of a passage is expected.
+_NOISE = 7.0  # How far below the best a score may be. Scores are log-odds, so this is a thousandth as likely.
+_MOST_LEADS = 4
+_MARKUP = re.compile(r"^[\s>#*+-]+|[\s*_`\\]+")
 
 
 @dataclass(frozen=True)
@@ -24,102 +23,51 @@ class Selection:
     """Fingerprints of the passages in `texts`, the same in every process."""
 
 
-def pack(
-    passages: Sequence[Passage], order: Iterable[int], documents: int, max_bytes: int, skip: Set[int]
-) -> Selection:
-    """Take passages in `order` while they fit."""
-    excerpts = _Excerpts(passages)
-    shown: set[int] = set()
-    misfits = 0
-    for index in order:
-        mark = fingerprint(passages, index)
-        if mark in skip or mark in shown:
-            continue
-        if added := excerpts.add(index, max_bytes):
-            shown.update(fingerprint(passages, at) for at in added)
-        elif (misfits := misfits + 1) > _MISFITS:
-            break
-    return Selection(excerpts.texts(documents), shown)
+@dataclass(frozen=True)
+class Queue:
+    """Passages in the order in which they deserve room."""
 
+    passages: Sequence[Passage]
+    order: Sequence[int]
+    scores: Sequence[float] = ()
+    """For each passage. With none, the order is that of reading, and no passage may jump it by being small."""
 
-def fingerprint(passages: Sequence[Passage], index: int) -> int:
-    """Equal for the same words in any markup. A few words only count as the same under the same title."""
-    passage = passages[index]
-    text = passage.text
-    if nbytes(text) < SHORTEST and passage.section >= 0:
-        text += passages[passage.section].text
-    return int.from_bytes(blake2b((_NOT_WORDS.sub("", text.lower()) or text).encode(), digest_size=6).digest())
+    def pack(self, documents: int, max_bytes: int, skip: Set[int]) -> Selection:
+        excerpts = Excerpts(self.passages, max_bytes)
+        shown: set[int] = set()
+        floor = float("-inf")
+        patience = 8 if self.scores else 0  # After so many misfits, the room that is left would go to scraps.
+        for index in self.order:
+            if patience < 0 or (self.scores and self.scores[index] < floor):
+                break
+            run = self._with_what_it_announces(index)
+            mark = self._fingerprint(run[-1])
+            if mark in skip or (mark in shown and run[-1] not in excerpts):
+                continue
+            added = excerpts.add(run)
+            if added is None and not shown:
+                added = excerpts.add([index], bare=True)
+            if added is None:
+                patience -= 1
+                continue
+            if self.scores and not shown:
+                floor = self.scores[index] - _NOISE
+            shown.update(map(self._fingerprint, added))
+        return Selection(excerpts.texts(documents), shown)
 
+    def _with_what_it_announces(self, index: int) -> range:
+        passages, last = self.passages, index
+        end = min(index + _MOST_LEADS, len(passages) - 1)
+        while last < end and passages[last].leads and passages[last + 1].document == passages[index].document:
+            last += 1
+        return range(index, last + 1)
 
-class _Excerpts:
-    """The passages chosen so far, and their exact size when written out."""
-
-    def __init__(self, passages: Sequence[Passage]) -> None:
-        self.passages = passages
-        self.chosen: list[int] = []
-        self.size = 0
-
-    def add(self, index: int, max_bytes: int) -> list[int]:
-        """Add a passage with all that it needs and return them, or nothing if they do not fit."""
-        added, size = [], self.size
-        while index >= 0 and index not in self.chosen:
-            size += self._cost(index)
-            insort(self.chosen, index)
-            added.append(index)
-            index = self.passages[index].needs
-        if size <= max_bytes:
-            self.size = size
-            return added
-        for index in added:
-            self.chosen.remove(index)
-        return []
-
-    def texts(self, documents: int) -> list[str]:
-        texts = [""] * documents
-        for document, chosen in groupby(self.chosen, lambda index: self.passages[index].document):
-            texts[document] = "".join(
-                self._joint(before, index) + (self.passages[index].text if index != _EDGE else "")
-                for before, index in pairwise([_EDGE, *chosen, _EDGE])
-            )
-        return texts
-
-    def _cost(self, index: int) -> int:
-        passage, place = self.passages[index], bisect(self.chosen, index)
-        before, after = (
-            self.chosen[at]
-            if 0 <= at < len(self.chosen) and self.passages[self.chosen[at]].document == passage.document
-            else _EDGE
-            for at in (place - 1, place)
-        )
-        return nbytes(self._joint(before, index) + passage.text + self._joint(index, after)) - nbytes(
-            self._joint(before, after)
-        )
-
-    def _joint(self, before: int, after: int) -> str:
-        """All that stands between two passages that follow each other in an excerpt."""
-        if before == _EDGE or after == _EDGE:
-            return self._closing(before, True) + self._opening(after, "", True)
-        first, second = self.passages[before], self.passages[after]
-        if first.block is second.block:
-            return second.gap if after == before + 1 else GAP.center(len(GAP) + 2, _spacing(first))
-        between = second.gap if after == before + 1 else f"\n{GAP}\n"
-        return self._closing(before, False) + between + self._opening(after, first.page, False)
-
-    def _opening(self, index: int, page: str, at_edge: bool) -> str:
-        if index == _EDGE:
-            return ""
+    def _fingerprint(self, index: int) -> int:
+        """Equal for the same words in any markup. Scraps, code, rows and definitions must share their title too."""
         passage = self.passages[index]
-        is_cut = index > 0 and self.passages[index - 1].block is passage.block
-        label = f"(#{passage.page})\n" if passage.page != page else ""
-        return label + passage.opening + (GAP + _spacing(passage) if is_cut and (at_edge or passage.opening) else "")
-
-    def _closing(self, index: int, at_edge: bool) -> str:
-        if index == _EDGE:
-            return ""
-        passage = self.passages[index]
-        is_cut = index + 1 < len(self.passages) and self.passages[index + 1].block is passage.block
-        return (_spacing(passage) + GAP if is_cut and (at_edge or passage.closing) else "") + passage.closing
-
-
-def _spacing(passage: Passage) -> str:
-    return "\n" if passage.block.kind in ("code", "lines", "table") else " "
+        text = _MARKUP.sub("", passage.text)
+        if passage.section != NONE:
+            title = self.passages[passage.section]
+            if nbytes(text) < SHORTEST or passage.block.kind in ("code", "table") or title.block.kind == "term":
+                text += _MARKUP.sub("", title.text)
+        return int.from_bytes(blake2b(text.encode(), digest_size=6).digest())

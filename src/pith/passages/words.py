@@ -6,6 +6,7 @@ from operator import add
 
 import Stemmer
 
+# Thai, kana, Han and Hangul, where spaces do not divide words or do not part them from their endings.
 _UNSPACED = re.compile("([\u0e01-\u0e4e\u3041-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7a3]+)")
 _WORD = re.compile(r"[^\W_]+")
 _HUMP = re.compile(r"[A-Z](?:(?<=[a-z].)|(?<=[A-Z].)(?=[a-z]{2}))")
@@ -23,7 +24,8 @@ def words(text: str) -> list[str]:
 
 
 def stems(found: list[str]) -> list[str]:
-    return Stemmer.Stemmer("english", 0).stemWords(found)
+    stemmed: list[str] = Stemmer.Stemmer("english", 0).stemWords(found)
+    return stemmed
 
 
 def _any_script(text: str) -> list[str]:
