@@ -39,8 +39,9 @@ def page(seed, *, all_shown):
         lambda: f"</{choose.choice(tags)}>",
         lambda: f"w{next(words)}w" + choose.choice(["", " ", " and some more words," * 6]),
         lambda: choose.choice(signs),
+        lambda: "<nav>" + "<p><a href=/x>Menu</a></p>" * 8 + "</nav>",
     )
-    return "".join(piece() for piece in choose.choices(pieces, (5, 2, 3, 3), k=choose.randint(1, 150)))
+    return "".join(piece() for piece in choose.choices(pieces, (5, 2, 3, 3, 0.1), k=choose.randint(1, 150)))
 
 
 def check_loses_no_word(seed):

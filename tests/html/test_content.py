@@ -58,6 +58,18 @@ def test_a_page_too_long_to_classify_loses_only_its_navigation():
     assert [block.text for block in document.blocks if not block.main] == ["Menu"]
 
 
+MENU = "<nav>" + "".join(f"<p><a href=/{at}>Link {at}</a>" for at in range(20))
+
+
+def test_a_long_menu_is_only_in_the_full_page():
+    document = html.parse(f"{MENU}</nav><h2 id=a>Part</h2>{paragraphs(range(5))}{MENU}")
+    assert [block.main for block in document.blocks] == [False] * 20 + [True] * 6 + [False] * 20
+
+
+def test_a_menu_that_is_never_closed_does_not_swallow_the_page():
+    assert PROSE["en"].format(4) in html.parse(f"{MENU}<div>{paragraphs(range(8))}</div>").text
+
+
 def test_each_post_keeps_its_author():
     posts = "".join(
         f"<div class=post><div class=side><a class=username href=/members/{at}>member{at}</a></div>"

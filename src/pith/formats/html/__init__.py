@@ -4,7 +4,7 @@ import turbohtml
 
 from pith.document import Block, Document
 from pith.errors import TooLarge
-from pith.formats.html import metadata, visible
+from pith.formats.html import menus, metadata, visible
 from pith.formats.html.links import Links
 from pith.formats.html.page import Page
 from pith.formats.html.reader import Reader
@@ -30,7 +30,7 @@ def fragment(html: str, url: str = "") -> list[Block]:
 
 
 def read(body: bytes | str, url: str = "", charset: str | None = None) -> tuple[Document, Page]:
-    """A document in which everything still counts as content, and the layout that its blocks came from."""
+    """A document in which all but the long menus still counts as content, and the layout of that content."""
     if len(body) > MAX_TAGS and (body.count("<") if isinstance(body, str) else body.count(b"<")) > MAX_TAGS:
         raise TooLarge(f"The page has more than {MAX_TAGS:,} tags. Read it in raw mode instead.")
     root = _tree(body, charset).root
@@ -42,7 +42,7 @@ def read(body: bytes | str, url: str = "", charset: str | None = None) -> tuple[
     page = Reader(RULES, links).read(root)
     document.blocks, document.anchors = page.blocks, page.anchors
     document.title = metadata.headline(document)
-    return document, page
+    return document, menus.set_aside(page)
 
 
 def _tree(body: bytes | str, charset: str | None) -> turbohtml.Document:

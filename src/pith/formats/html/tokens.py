@@ -12,7 +12,7 @@ from pith.formats.html.layout import Array, Layout, integers
 
 _HUMP = re.compile(rb"([A-Z][a-z])")
 _WORD_BYTES = bytes(byte if chr(byte) in ascii_letters + "\0<?:$" else 32 for byte in range(256)).lower()
-_OPENING = 48  # Characters. What a block is shows in how it starts.
+_OPENING = 40  # Characters. What a block is shows in how it starts.
 
 # The training pages are English, so the stock phrases of Chinese and Japanese sites are read as their English twins.
 _STOCK_PHRASES = {
