@@ -64,7 +64,7 @@ def test_offsets_tile_the_page_within_the_budget(document, footer, budget):
 def test_no_excerpt_exceeds_its_budget(documents, footer, budget, question, preface):
     sources = [Source(document, number) for number, document in enumerate(documents, 1)]
     for otherwise in ("outline", "beginning"):
-        assert len(Excerpt(sources, question, otherwise).write(footer, budget, preface=preface).text.encode()) <= budget
+        assert len(Excerpt(sources, question, otherwise, preface).write(footer, budget).text.encode()) <= budget
 
 
 @given(

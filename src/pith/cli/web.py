@@ -12,16 +12,18 @@ from typing import Any
 import click
 import msgspec
 
+from pith import tools
 from pith.document import Document, Mode
 from pith.engine import Engine, is_file
 from pith.errors import InvalidArgument, PithError
 from pith.reply.voice import ShellVoice
 from pith.results import Query, Recency
 from pith.text import KB, nbytes, one_line, shorten
-from pith.tools import pages, results
+from pith.tools import pages
 from pith.tools.base import Context, Reply
 from pith.tools.budget import Seat
 from pith.tools.pages import Opened, Wanted
+from pith.tools.results import Listing
 
 _UNLIMITED = 2**40
 _SOURCES_AT_ONCE = 8
@@ -35,6 +37,8 @@ def run(command: Callable[..., Awaitable[bool]], budget: int | None, **options: 
             with engine.call("shell") as call:
                 is_page = command is read and (not options["question"] or options["offset"])
                 default = call.settings.page_budget if is_page else call.settings.search_budget
+                if not is_page and not options["as_json"]:
+                    tools.warm_ranking()
                 limit = default if budget is None else budget or _UNLIMITED
                 return await command(Context(call, Seat(), ShellVoice(), fixed_limit=max(limit - 1, 1)), **options)
 
@@ -53,13 +57,13 @@ async def search(
 ) -> bool:
     with _progress("Searching"):
         found = await context.call.search(Query.of(text, count, recency, domains), provider.lower(), read=read)
-    _print_json(found) if as_json else _print(await results.first_reply(context, found), context)
+    _print_json(found) if as_json else _print(await Listing(context, found).first(), context)
     return True
 
 
 async def show(context: Context, search_id: str, question: str, offset: int, as_json: bool) -> bool:
     found = context.call.shelf.search(search_id)
-    _print_json(found) if as_json else _print(await results.follow_up(context, found, question, offset), context)
+    _print_json(found) if as_json else _print(await Listing(context, found).follow_up(question, offset), context)
     return True
 
 

@@ -41,6 +41,8 @@ class Seen(msgspec.Struct):
 
     listed: int = 0
     passages: set[int] = set()
+    has_extras: bool = False
+    """Whether it had all of the provider's answer and images."""
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Literal
 
 from pith.document import Document
-from pith.passages import Ranking, rank
+from pith.passages import rank
 from pith.reply import pages
 from pith.reply.frame import FRAME_SIZE, LONGEST_AMOUNT, Footer, Source, Written, amount, defused, framed
 from pith.reply.outline import outline
@@ -21,58 +21,41 @@ _LEAST_CLIPPED = 120
 class Excerpt:
     """Ranks once, which is the slow part, and can then be written at any size."""
 
-    def __init__(self, sources: Sequence[Source], question: str, otherwise: Otherwise = "outline") -> None:
-        """`otherwise` is what each source shows when no passage matches."""
+    def __init__(
+        self,
+        sources: Sequence[Source],
+        question: str,
+        otherwise: Otherwise = "outline",
+        preface: str = "",
+        ending: str = "",
+    ) -> None:
+        """`otherwise` is what a source shows if nothing matches. `preface` and `ending` are web text to go around."""
         self.sources = sources
         self._otherwise = otherwise
+        self._around = [defused(preface), defused(ending)]
         documents = [source.document for source in sources]
         self.ranking = rank(documents, question)
         self._beginnings = rank(documents, "") if otherwise == "beginning" and not self.ranking.matched else None
 
-    def write(
-        self,
-        footer: Footer,
-        max_bytes: int,
-        *,
-        skip: Set[int] = frozenset(),
-        preface: str = "",
-        ending: str = "",
-        is_cut: bool = False,
-    ) -> Written:
-        """`skip` has passages that were shown elsewhere. `preface` and `ending` are web text to go around the rest."""
+    def write(self, footer: Footer, max_bytes: int, *, skip: Set[int] = frozenset(), is_cut: bool = False) -> Written:
+        """`skip` has passages that were shown elsewhere. `is_cut` says that there is more than the sources hold."""
         footer = self._with_verdict(footer)
-        count = len(self.sources)
         more: dict[str, object] = {"offset": 0} if self._otherwise == "outline" else {"query": "..."}
         reserved = nbytes(footer.write(max_bytes // 3, LONGEST_AMOUNT, more=more))
-        headers = self._headers(max_bytes - FRAME_SIZE - reserved)
-        if len(headers) < count:
-            more = {"offset": 0}
-            reserved = nbytes(footer.write(max_bytes // 3, f"{count} of {count} results listed", more=more))
-            headers = self._headers(max_bytes - FRAME_SIZE - reserved)
-            last_lines = footer.write(reserved, f"{len(headers)} of {count} results listed", more=more)
-            return Written(framed("\n\n".join(headers), last_lines) if headers else last_lines, True, len(headers))
+        headers = self._headers(room := max_bytes - FRAME_SIZE - reserved)
+        if len(headers) < len(self.sources):
+            return self._best_titles(footer, max_bytes)
 
-        room = max_bytes - FRAME_SIZE - reserved - sum(nbytes(header) + 3 for header in headers)
-        around = [defused(_clipped(preface, room // 3)), defused(_clipped(ending, room // 6))]
-        room -= sum(nbytes(text) + 2 for text in around if text)
-        texts, passages = self._texts(room, skip)
-        entries = [
-            f"{header}\n{defused(text)}" if text else header for header, text in zip(headers, texts, strict=True)
-        ]
-        is_cut = (
-            is_cut
-            or list(map(len, around)) != [len(preface), len(ending)]
-            or not all(
-                block.markdown.strip() in text
-                for source, text in zip(self.sources, texts, strict=True)
-                for block in source.document.main_blocks
-            )
-        )
+        room -= sum(nbytes(header) + 3 for header in headers)
+        preface, ending = around = [_clipped(self._around[0], room // 3), _clipped(self._around[1], room // 6)]
+        texts, passages = self._texts(room - sum(nbytes(text) + 2 for text in around if text), skip)
+        entries = [f"{header}\n{defused(text)}".rstrip("\n") for header, text in zip(headers, texts, strict=True)]
+        body = "\n\n".join(filter(None, [preface, *entries, ending]))
+        if not is_cut and around == self._around and all(map(_is_whole, self.sources, texts)):
+            return Written(framed(body, footer.write(reserved)), False, len(headers), passages)
         size = sum(nbytes(source.document.markdown) for source in self.sources)
-        shown = amount(sum(map(nbytes, texts)) if passages else 0, size)
-        last_lines = footer.write(reserved, shown, more=more) if is_cut else footer.write(reserved)
-        body = "\n\n".join(filter(None, [around[0], *entries, around[1]]))
-        return Written(framed(body, last_lines), is_cut, count, passages)
+        shown = amount(sum(map(nbytes, texts)), size) if passages else "see this turn's other searches" * bool(skip)
+        return Written(framed(body, footer.write(reserved, shown, more=more)), True, len(headers), passages)
 
     def write_page(self, footer: Footer, max_bytes: int) -> Written:
         """A page that fits is shown whole, unless the answer lies outside its main content."""
@@ -87,6 +70,13 @@ class Excerpt:
         best = self.ranking.pack(KB).texts[0]
         clutter = (block.text for block in self.sources[0].document.blocks if not block.main and len(block.text) > 20)
         return not any(text[:60] in best for text in clutter)
+
+    def _best_titles(self, footer: Footer, max_bytes: int) -> Written:
+        count, more = len(self.sources), {"offset": 0}
+        reserved = nbytes(footer.write(max_bytes // 3, f"{count} of {count} results listed", more=more))
+        headers = self._headers(max_bytes - FRAME_SIZE - reserved)
+        last_lines = footer.write(reserved, f"{len(headers)} of {count} results listed", more=more)
+        return Written(framed("\n\n".join(headers), last_lines) if headers else last_lines, True, len(headers))
 
     def _with_verdict(self, footer: Footer) -> Footer:
         return replace(footer, notes=[*filter(None, [self._verdict()]), *footer.notes])
@@ -109,12 +99,16 @@ class Excerpt:
         return [header for header in headers if (room := room - nbytes(header) - 3) >= 0]
 
     def _texts(self, room: int, skip: Set[int]) -> tuple[list[str], set[int]]:
-        ranking: Ranking = self._beginnings or self.ranking
+        ranking = self._beginnings or self.ranking
         if not ranking.matched:
             share = min(room, 3 * KB) // max(len(self.sources), 1) if self._otherwise == "outline" else 0
             return [outline(Places(source.document), 0, share) for source in self.sources], set()
         selection = ranking.pack(min(room, _BEGINNING * len(self.sources)) if self._beginnings else room, skip)
         return selection.texts, selection.shown
+
+
+def _is_whole(source: Source, text: str) -> bool:
+    return all(block.markdown.strip() in text for block in source.document.main_blocks)
 
 
 def _clipped(text: str, max_bytes: int) -> str:

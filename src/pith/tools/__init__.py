@@ -1,8 +1,11 @@
 """The tools, each defined once, and the one way in which every host runs them."""
 
 import gc
+import threading
 import traceback
 from dataclasses import replace
+from functools import cache
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -66,6 +69,8 @@ async def run(
         with engine.call(conversation) as call:
             settings, tool = call.settings, _parse(name, given, voice)
             tool.claim(seat, settings)
+            if getattr(tool, "query", ""):
+                warm_ranking()
             reply = await tool.run(Context(call, seat, voice, prompt))
     except Exception as error:
         reply = Reply(shorten(explain(error), _LONGEST_ERROR), is_error=True)
@@ -87,6 +92,12 @@ def warm() -> None:
     """Load what nearly every call needs, while a server has nothing better to do."""
     formats.extract("<p>pith</p>", media_type="text/html")
     gc.freeze()  # What is loaded by now stays, so the collector need not look at it again.
+
+
+@cache
+def warm_ranking() -> None:
+    """Load the ranker while the network is busy."""
+    threading.Thread(target=lambda: import_module("pith.passages").warm(), daemon=True).start()
 
 
 def _parse(name: str, given: object, voice: Voice) -> Tool:

@@ -7,9 +7,9 @@ from msgspec import Meta
 from pith.results import Query, Recency
 from pith.settings import Settings, keys, packages
 from pith.text import KB
-from pith.tools import results
 from pith.tools.base import Context, Prompt, Reply, Tool
 from pith.tools.budget import Seat
+from pith.tools.results import Listing
 
 _RECENCY: dict[str, Recency] = {"pd": "day", "pw": "week", "pm": "month", "py": "year"}
 _BYTES_PER_TOKEN = 4
@@ -52,7 +52,7 @@ class BSearch(Tool):
         count = self.max_urls or (self.count or 20 if mode == "web" else default_urls)
         query = Query(self.query, count, _RECENCY.get(self.freshness or ""), options=options)
         found = await context.call.search(query, self.provider, timeout=self.timeout and self.timeout / 1000)
-        return await results.first_reply(context, found)
+        return await Listing(context, found).first()
 
 
 async def _ask_for_missing_key(prompt: Prompt) -> None:

@@ -8,9 +8,10 @@ from pith.document import Mode
 from pith.results import Query, Recency
 from pith.settings import Settings
 from pith.text import KB
-from pith.tools import pages, results
+from pith.tools import pages
 from pith.tools.base import Context, Reply, Tool
 from pith.tools.budget import Seat
+from pith.tools.results import Listing
 
 Question = Annotated[str, Meta(max_length=2000)]
 
@@ -31,7 +32,7 @@ class WebSearch(Tool, rename="camel"):
 
     async def run(self, context: Context) -> Reply:
         query = Query.of(self.query, self.num_results, self.recency_filter, self.domain_filter)
-        return await results.first_reply(context, await context.call.search(query, read=self.include_content))
+        return await Listing(context, await context.call.search(query, read=self.include_content)).first()
 
 
 class FetchContent(Tool, rename="camel"):
@@ -72,4 +73,4 @@ class GetSearchContent(Tool, rename="camel"):
 
     async def run(self, context: Context) -> Reply:
         found = context.call.shelf.search(self.search_id)
-        return await results.follow_up(context, found, self.query, self.offset)
+        return await Listing(context, found).follow_up(self.query, self.offset)

@@ -10,9 +10,9 @@ from pith.net import urls
 from pith.results import Query
 from pith.settings import Settings
 from pith.text import KB
-from pith.tools import results
 from pith.tools.base import Context, Reply, Tool
 from pith.tools.budget import Seat
+from pith.tools.results import Listing
 
 When = Annotated[str, Meta(max_length=40)]
 
@@ -42,7 +42,7 @@ class KeenableSearch(Tool):
     async def run(self, context: Context) -> Reply:
         options = {name: value for name, value in msgspec.structs.asdict(self).items() if name not in ("query", "site")}
         query = msgspec.structs.replace(Query.of(self.query, self.max_results, None, [self.site]), options=options)
-        return await results.first_reply(context, await context.call.search(query, self.provider))
+        return await Listing(context, await context.call.search(query, self.provider)).first()
 
 
 class KeenableFetch(Tool):
@@ -74,4 +74,4 @@ class KeenableFetch(Tool):
             raise Refused(f"Refused address: Keenable sees only public URLs with no credentials. Try {other}.")
         parameters = {"url": url.href, "max_chars": self.max_chars, "live": self.live or None, "prompt": self.prompt}
         found = await searching.keenable_page(parameters, searching.Exchange(call.web, call.shelf.store))
-        return await results.rest(context, call.shelf.keep_search(found), 0)
+        return Listing(context, call.shelf.keep_search(found)).page()

@@ -1,5 +1,6 @@
 """Replies about one page, for `fetch_content` and `pith read`."""
 
+import os
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -10,7 +11,6 @@ from pith.net import urls
 from pith.reply import pages
 from pith.reply.frame import Footer, Source, Written, saved
 from pith.reply.places import Places, target
-from pith.store import digest
 from pith.text import KB, duration_label
 from pith.threads import in_thread
 from pith.tools.base import Context, Reply
@@ -87,16 +87,14 @@ async def show(context: Context, opened: Opened) -> Reply:
     return _reply(document, written)
 
 
-async def answer(context: Context, pages: list[Opened], question: str) -> Reply:
+async def answer(context: Context, opened: list[Opened], question: str) -> Reply:
     """One question, asked of several pages that share a budget."""
     from pith.reply.excerpt import Excerpt
 
-    sources = [Source(opened.document, number) for number, opened in enumerate(pages, 1)]
+    sources = [Source(page.document, number) for number, page in enumerate(opened, 1)]
     excerpt = await in_thread(lambda: Excerpt(sources, question))
     notes = [f"[{source.number}] {note}" for source in sources for note in source.document.notes]
-    files = {
-        f"{digest(' '.join(opened.copy.id + opened.wanted.mode for opened in pages))[:12]}.md": lambda: saved(sources)
-    }
+    files = {f"{os.urandom(6).hex()}.md": lambda: saved(sources)}
     return Reply(context.write(excerpt.write, Footer(notes=notes), files).text)
 
 
@@ -119,9 +117,6 @@ def _much_is_left_out(document: Document) -> bool:
 
 
 def _reply(document: Document, written: Written) -> Reply:
-    details: dict[str, object] = {
-        "summary": document.title[:200],
-        "sources": [{"title": document.title[:200], "url": document.url}],
-    }
-    details["isPlain"] = all(block.kind == "lines" for block in document.blocks[:3])
+    title, is_plain = document.title[:200], all(block.kind == "lines" for block in document.blocks[:3])
+    details = {"summary": title, "sources": [{"title": title, "url": document.url}], "isPlain": is_plain}
     return Reply(written.text, False, details, document.image, document.media_type if document.image else "")

@@ -8,8 +8,8 @@ from msgspec import Meta
 from pith.results import Query
 from pith.settings.packages import Depth
 from pith.text import shorten
-from pith.tools import results
 from pith.tools.base import Context, Reply, Tool
+from pith.tools.results import Listing
 
 
 class TavilySearch(Tool):
@@ -36,7 +36,7 @@ class TavilySearch(Tool):
             **({"search_depth": self.search_depth} if self.search_depth else {}),
         }
         found = await context.call.search(Query(self.query, self.max_results, options=options), self.provider)
-        reply = await results.first_reply(context, found, always_save=self.include_raw_content)
+        reply = await Listing(context, found).first(always_save=self.include_raw_content)
         return replace(reply, details=reply.details | {"raw": _without_pages(found.raw)})
 
 
