@@ -44,6 +44,11 @@ def test_bytes_are_decoded_as_a_browser_would(text, encoding, declared, charset)
     assert html.parse(f"<meta charset={declared}><p>{text}".encode(encoding), URL, charset).text == text
 
 
+def test_half_a_surrogate_pair_is_dropped_wherever_it_stands():
+    document = html.parse("<title>a\ud800</title><h1 class='b\ud800' id='c\ud800'>d\ud800</h1>")
+    assert (document.title, document.markdown, document.blocks[0].anchor) == ("a", "# d", "c")
+
+
 def test_a_button_in_code_goes_only_if_it_is_a_command():
     [block] = html.fragment("<pre><button>Copy</button>charge.<button>amount</button></pre>")
     assert block.text == "charge.amount"

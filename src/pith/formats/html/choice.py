@@ -7,8 +7,9 @@ import numpy as np
 from pith.formats.html.layout import Array, Layout, running
 from pith.formats.html.survey import Survey
 
-_CLEAR_PAGE, _STORY_CUT = 0.88, 0.7
-_SMALL_PAGE, _SMALL_PAGE_CUT = 1000, 0.1  # Letters, and a chance.
+_CLEAR_PAGE = 0.88  # The mean chance of the content's words.
+_SMALL_PAGE = 1000  # Letters.
+_STORY_CUT, _SMALL_PAGE_CUT = 0.7, 0.1
 
 # Documentation generators and forums put nothing in these but what an author wrote.
 _WRITTEN_CLASSES = frozenset(
@@ -61,9 +62,8 @@ def _written(survey: Survey) -> Array:
 def _technical(survey: Survey, kept: Array) -> Array:
     """All of a box that is mostly kept and has both code and paragraphs of its own. Short lines there are facts too."""
     layout = survey.layout
-    code, content, size = layout.in_boxes(
-        running(np.array([layout.is_kind("code"), kept, np.ones(layout.size)]) * layout.words)
-    )
+    words = layout.words
+    code, content, size = layout.in_boxes(running(np.array([layout.is_kind("code") * words, kept * words, words])))
     has_prose = np.bincount(layout.containers[0], kept * survey.prose, len(size)) > 0
     return np.asarray(layout.along_path((code > 0) & has_prose & (content > 0.6 * size)) > 0)
 
@@ -107,12 +107,10 @@ def _authors(survey: Survey, kept: Array) -> Array:
     content = layout.in_boxes(running(kept * layout.letters * (layout.link_share < 0.5)))
     posts = _nearest(layout, content > 0)
     in_post = (content[posts] > 0) & (content[posts] < 0.95 * content[0])
-    candidates = np.flatnonzero(in_post & (layout.lengths > 1) & (layout.words < 16))
+    is_short = (layout.lengths > 1) & (layout.words < 16)
     by_link: dict[int, int] = {}
     by_class: dict[int, int] = {}
-    for at, post, box in zip(
-        *[part.tolist() for part in (candidates, posts[candidates], layout.box[candidates])], strict=True
-    ):
+    for at, post, box in np.array([layout.index, posts, layout.box]).T[in_post & is_short].tolist():
         if _AUTHOR_LINK(layout.hrefs[at]):
             by_link.setdefault(post, at)
         elif _AUTHOR_CLASS((layout.inline_names[at] + layout.names[box]).lower()):

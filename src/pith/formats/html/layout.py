@@ -107,9 +107,7 @@ class Layout:
 
     def around(self, sums: Array, first: int, last: int) -> Array:
         """For each block, the totals over those from `first` to `last` places after it, given their running sums."""
-        return np.asarray(
-            sums.take(self.index + (last + 1), -1, mode="clip") - sums.take(self.index + first, -1, mode="clip")
-        )
+        return np.asarray(self.shifted(sums, last + 1) - self.shifted(sums, first))
 
     def shifted(self, values: Array, by: int) -> Array:
         return values.take(self.index + by, -1, mode="clip")

@@ -79,7 +79,7 @@ def _of_markup(layout: Layout) -> Bags:
     """Tags and the pieces of classes, ids and roles: for each box, then for each block's inline elements."""
     distinct: dict[str, int] = {}
     owners = integers([distinct.setdefault(name, len(distinct)) for name in layout.names + layout.inline_names])
-    pieces = _HUMP.split(_joined(distinct, 120).encode())
+    pieces = _HUMP.split(_joined(distinct, 120).encode(errors="replace"))
     pieces[1::2] = [b" " + hump for hump in pieces[1::2]]
     return Bags(b"".join(pieces), owners)
 
