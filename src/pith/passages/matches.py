@@ -21,7 +21,8 @@ class Matches:
 
     def __init__(self, passages: Sequence[Passage], question: Question) -> None:
         self._numbers, self._words, self._starts = _numbered_stems(passages)
-        rows = vectors.rows(["" if stem in STOP_WORDS else stem for stem in self._numbers])
+        counts = np.array([stem not in STOP_WORDS for stem in self._numbers])
+        rows = vectors.rows(list(self._numbers)) * counts
         self.term_rows = vectors.rows(question.terms)
         self.size = len(self._words)
         """How many words the passages have."""
@@ -37,11 +38,11 @@ class Matches:
         """The same with all but close synonyms near 0, so that it adds up to a count."""
         self.weights = rarity(self.uses) * np.sqrt(np.where(lengths > 0, lengths, 1))
         """For each term: high if it is rare on this page and says much anywhere."""
-        gist = np.einsum("q,qd->d", self.weights, units)
-        along_gist = np.einsum("q,qw->w", self.weights * (lengths > 0), cosines)
-        self.gist = self._sums(along_gist / max(np.sqrt(np.square(gist).sum()), 1e-6))
+        # A term with no vector, such as a name, is a direction of its own.
+        whole = np.r_[np.einsum("q,qd->d", self.weights, units), self.weights[lengths == 0]]
+        self.gist = self._sums(np.einsum("q,qw->w", self.weights / np.sqrt(np.square(whole).sum()), cosines))
         """The cosines of the passage's words with the question as a whole, summed."""
-        self.known = self._sums(rows > 0)
+        self.counted = self._sums(counts)
         """How many words went into `gist`."""
         self.in_order = self._in_order(question.stems)
         """The share of the question's runs of three words that the passage has, as it would have an error message's."""

@@ -23,7 +23,7 @@ class Signals:
         self._passages = passages
         self.question = question
         self.matches = Matches(passages, question)
-        self.gist: Array = self.matches.gist / (self.matches.known + 1) ** 0.7
+        self.gist: Array = self.matches.gist / (self.matches.counted + 1) ** 0.7
         """Nearly the cosine of each passage with the question: a sum of vectors grows about so with their number."""
         self.sizes = _array(nbytes(passage.text) for passage in passages)
         self._main = _array(passage.block.main for passage in passages)
@@ -48,7 +48,7 @@ class Signals:
 
     def gist_of(self, runs: "Runs") -> Array:
         """The mean over a stretch's words, on about the scale of one passage's `gist`."""
-        return 3 * runs.sum(self.matches.gist) / (runs.sum(self.matches.known) + 5)
+        return 3 * runs.sum(self.matches.gist) / (runs.sum(self.matches.counted) + 5)
 
     def _terms(self) -> dict[str, Array]:
         terms, weights = self.matches.terms, self.matches.weights
