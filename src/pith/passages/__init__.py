@@ -31,7 +31,7 @@ def rank(documents: Sequence[Document], question: str) -> Ranking:
     asked = Question(question)
     passages = split(documents, keep_links=asked.wants_link)
     if asked.is_empty or not passages:
-        return Ranking(asked.is_empty, None, _from_the_top(passages), len(documents))
+        return Ranking(asked.is_empty, 0 if asked.is_one_phrase else None, _from_the_top(passages), len(documents))
 
     from pith.passages import scores  # numpy and the vectors load only when there is something to rank.
 

@@ -21,7 +21,7 @@ _OPERATOR = re.compile(r"(?<!\S)-?(?:site|filetype):\S+")
 _QUOTED = re.compile(r'"([^"]+)"|“([^”]+)”|「([^」]+)」')
 _TOKEN = re.compile(r"`([^`]+)`|([!-_a-~]+)")
 _LOOKS_LIKE_CODE = re.compile(
-    r"^(?:--?|[.@$])[A-Za-z]|_|\w(?:::|[./=]|->)\w\w|\d\.\d|[a-z][A-Z]|[A-Za-z]\d\d|\w(?:\(\)|\+\+|#)|^[^\w.]{2,3}$"
+    r"^(?:--?|[.@$])[A-Za-z]|_|\w(?:::|[./=]|->)\w\w|\d\.\d|[a-z][A-Z]|[A-Za-z]\d\d|\w(?:\(\)|\+\+|#)|^(?!\.\.)\W{2,3}$"
 )
 _WANTS_LINK = re.compile(r"\b(?:url|link)s?(?: to\b| for\b| of\b|\W*$)|\bdownload\b|://|链接|連結|网址|網址|リンク")
 _WANTS_NUMBER = re.compile(

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 import msgspec
+from msgspec.structs import replace
 
 from pith.document import Block, Document
 from pith.passages.cut import LONGEST, pieces
@@ -19,6 +20,9 @@ _LINK = re.compile(
     r"(?P<code>`[^`\n]{1,300}+`)|!?\[(?P<label>(?:[^\[\]]|\[[^\[\]]{0,100}+\]){0,500}+)\]"
     r"\((?:[^()\n]|\([^()\n]{0,200}+\)){0,2000}+\)"
 )
+_LOOKS_BACK = re.compile(
+    r"\(?(?:This|These|That|Those|Such|It|They|Otherwise|Instead|If (?:so|not)|In (?:this|that) case)\b"
+)
 _ONE_LINK = re.compile(r"[\s>]*+(?:[-*+] |\d+[.)] )?\[[^\]]++\]\(http[^\s#]{1,120}\)")
 
 
@@ -31,13 +35,13 @@ class Passage(msgspec.Struct, gc=False):
     section: int
     """The heading or term that it lies under."""
     needs: int
-    """The passage that must be shown with it: a heading, a term, a table's header or an introduction."""
+    """The passage that must be shown with it: a title, a table's header, an introduction or what it refers to."""
     page: str
     """In a PDF, the fragment of its page."""
     opening: str
     closing: str
     """What goes around any part of its block: a fence, or a title's anchor."""
-    leads: bool
+    leads: bool = False
     """Whether it only announces the next passage, as a title, a table's header or an introduction does."""
 
     @property
@@ -73,25 +77,36 @@ class _Splitter:
         opening, body, closing = _frame(block, self.keep_links)
         if not body.strip():
             return
-        passages, first = self.passages, len(self.passages)
-        section = self._section(block)
+        first, section = len(self.passages), self._section(block)
         needs = self._needs(block, section)
-        is_title, is_prose = block.kind in ("heading", "term"), block.kind in ("paragraph", "item")
-        gap = block.gap
-        if block.kind == "table" and (header := _header(body)):
-            passages.append(Passage(header, gap, self.number, block, section, needs, self.page, "", "", True))
-            body, gap, needs = body[len(header) + 1 :], "\n", first
-        for before, text in pieces(block.kind, body, gap):
-            leads = is_title or (is_prose and text.endswith((":", "：", ":**")))
-            passages.append(
-                Passage(text, before, self.number, block, section, needs, self.page, opening, closing, leads)
-            )
-        if is_title:
+        closing = closing if self.synonyms <= 1 else ""  # One anchor leads to them all.
+        self._append(Passage(body, block.gap, self.number, block, section, needs, self.page, opening, closing))
+        if self.passages[first].is_title:
             self.titles.append(first)
         if block.kind == "item":
             self.items.append(first)
         else:
-            self.introduction = len(passages) - 1 if is_prose and passages[-1].leads else NONE
+            self.introduction = len(self.passages) - 1 if block.kind == "paragraph" and self._is_introduced() else NONE
+
+    def _append(self, whole: Passage) -> None:
+        """Append a block piece by piece."""
+        passages, kind = self.passages, whole.block.kind
+        if kind == "table" and (header := _header(whole.text)):
+            passages.append(replace(whole, text=header, leads=True))
+            whole = replace(whole, text=whole.text[len(header) + 1 :], gap="\n", needs=len(passages) - 1)
+        is_prose = kind in ("paragraph", "item")
+        entry = NONE  # The start of this item or row, which names what the rest of it is about.
+        subject = NONE  # The sentence before, unless it too only refers back.
+        for gap, text in pieces(kind, whole.text, whole.gap):
+            if kind == "table" and gap.startswith("\n"):
+                entry = NONE
+            looks_back = is_prose and _LOOKS_BACK.match(text)
+            needs = max(whole.needs, entry, subject if looks_back else NONE)
+            leads = whole.is_title or (is_prose and text.endswith((":", "：", ":**")))
+            subject = NONE if looks_back else len(passages)
+            if entry == NONE and kind in ("item", "table"):
+                entry = len(passages)
+            passages.append(replace(whole, text=text, gap=gap, needs=needs, leads=leads))
 
     def _section(self, block: Block) -> int:
         while self.titles and _ends(self.passages[self.titles[-1]].block, block):
