@@ -15,7 +15,7 @@ import pith
 from benchmarks.speed.world import QUESTION, Job
 from tests.data import ROOT
 from tests.support.pi import Model, Pi, results
-from tests.support.processes import children
+from tests.support.processes import descendants
 
 PEERS = ROOT / ".tools" / "peers"
 PITH = str(Path(sys.executable).with_name("pith"))
@@ -87,7 +87,7 @@ class InPi(Client):
 
     def memory(self):
         """The peak of Pi and its children, in MB."""
-        processes = [self.pi.process.pid, *children(self.pi.process.pid)]
+        processes = [self.pi.process.pid, *descendants(self.pi.process.pid)]
         statuses = [Path(f"/proc/{pid}/status").read_text() for pid in processes]
         return sum(int(re.search(r"VmHWM:\s*(\d+)", status)[1]) for status in statuses) / 1024
 

@@ -148,8 +148,8 @@ def main(seconds, *names):
     signal.signal(signal.SIGVTALRM, give_up)
     chance, folder, faults = random.Random(), Path(tempfile.mkdtemp(prefix="pith-fuzz-")), Counter()
     for name in names or TARGETS:
-        (parse, seeds), end, runs = TARGETS[name], time.monotonic() + float(seconds), 0
-        while time.monotonic() < end:
+        (parse, seeds), end, runs = TARGETS[name], time.process_time() + float(seconds), 0
+        while time.process_time() < end:
             runs += 1
             if found := fault(parse, body := mutated(chance.choice(seeds), chance)):
                 faults[name, found] += 1

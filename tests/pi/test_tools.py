@@ -14,7 +14,7 @@ from tests.support.host import footer, inside, next_offset, search_id
 from tests.support.internet import hang
 from tests.support.pages import ANSWER, as_html, manual
 from tests.support.pi import MODULES, results
-from tests.support.processes import children, eventually, is_running, posix_only
+from tests.support.processes import descendants, eventually, have_ended, needs_proc
 from tests.support.providers import Hit
 
 CORE = {"web_search", "fetch_content", "get_search_content"}
@@ -130,17 +130,17 @@ def test_files_survive_a_reload_and_go_when_pi_quits(start_pi, internet, tmp_pat
     assert not path.exists()
 
 
-@posix_only
+@needs_proc
 def test_python_starts_on_demand_restarts_and_dies_with_pi(pi):
-    assert not children(pi.process.pid)
+    assert not descendants(pi.process.pid)
     pi.call("web_search", query="timeout")
-    (engine,) = children(pi.process.pid)
+    (engine,) = descendants(pi.process.pid)
     os.kill(engine, signal.SIGKILL)
-    eventually(lambda: not children(pi.process.pid))
+    eventually(lambda: not descendants(pi.process.pid))
     assert not pi.call("web_search", query="timeout")["isError"]
-    (engine,) = children(pi.process.pid)
+    (engine,) = descendants(pi.process.pid)
     pi.process.kill()
-    eventually(lambda: not is_running(engine))
+    eventually(lambda: have_ended([engine]))
 
 
 def test_the_projects_own_modules_are_not_imported(start_pi, tmp_path):

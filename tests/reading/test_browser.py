@@ -12,9 +12,9 @@ import pytest
 
 from pith.reading.browser import chromium
 from tests.reading.pages import SHELL, WALL, WORDS
-from tests.reading.processes import descendants, eventually, have_ended, needs_proc
 from tests.support.host import footer
 from tests.support.internet import Internet, Reply, hang, redirect
+from tests.support.processes import descendants, eventually, have_ended, needs_proc
 
 URL = "https://app.example/"
 SHOW = f"root.innerHTML = '<h1>Timeouts</h1>' + '<p>{WORDS}</p>'.repeat(5);"

@@ -8,7 +8,7 @@ import pytest
 
 from tests.formats.samples import pdf
 from tests.reading.pages import ARTICLE, WORDS
-from tests.reading.processes import eventually, have_ended, needs_proc, running
+from tests.support.processes import eventually, have_ended, needs_proc, running
 
 pytestmark = needs_proc
 
@@ -42,6 +42,17 @@ def test_a_crash_costs_that_call_alone(internet, call, slow):
     os.kill(eventually(workers)[0], signal.SIGSEGV)
     assert "crashed its parser" in pending.result(30).text
     assert WORDS in call("fetch_content", url=internet.serve("https://site.example/a.pdf", pdf([[WORDS]]))).text
+
+
+def test_a_worker_is_used_again_unless_it_has_died(internet, call):
+    url = internet.serve("https://site.example/a.pdf", pdf([[WORDS]]))
+    call("fetch_content", url=url)
+    pids = workers()
+    assert WORDS in call("fetch_content", url=url).text
+    assert workers() == pids
+    os.kill(pids[0], signal.SIGKILL)
+    eventually(lambda: not Path(f"/proc/{pids[0]}").exists())
+    assert WORDS in call("fetch_content", url=url).text
 
 
 def test_a_worker_dies_with_its_host(slow):

@@ -4,11 +4,14 @@ import os
 import subprocess
 import sys
 import time
+from contextlib import suppress
+from pathlib import Path
 
 import pytest
 
 REAL_ENVIRONMENT = dict(os.environ)
 PITH = (sys.executable, "-m", "pith")
+needs_proc = pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX processes and permissions")
 
 
@@ -23,22 +26,33 @@ def uv(*arguments, **options):
     subprocess.run(command, check=True, capture_output=True, env=REAL_ENVIRONMENT, **options)
 
 
-def _processes():
-    rows = subprocess.check_output(["ps", "-A", "-o", "pid=,ppid=,stat="], text=True).splitlines()
-    return [(int(pid), int(parent), state) for pid, parent, state in map(str.split, rows)]
+def descendants(parent=None):
+    """The command line of each live process under `parent`, by its id."""
+    found = {}
+    for listing in Path(f"/proc/{parent or os.getpid()}/task").glob("*/children"):
+        with suppress(OSError):
+            for child in map(int, listing.read_text().split()):
+                found |= {child: _command(child), **descendants(child)}
+    return {pid: command for pid, command in found.items() if command}
 
 
-def children(parent):
-    return [pid for pid, of, _ in _processes() if of == parent]
+def running(name, parent=None):
+    return [pid for pid, command in descendants(parent).items() if name in command]
 
 
-def is_running(wanted):
-    return any(pid == wanted and not state.startswith("Z") for pid, _, state in _processes())
+def have_ended(pids):
+    return not any(map(_command, pids))
 
 
 def eventually(condition):
-    for _ in range(600):
-        if condition():
-            return
-        time.sleep(0.05)
-    raise AssertionError("it never happened")
+    for _ in range(1500):
+        if outcome := condition():
+            return outcome
+        time.sleep(0.02)
+    raise AssertionError("It never happened.")
+
+
+def _command(pid):
+    with suppress(OSError):
+        return Path(f"/proc/{pid}/cmdline").read_text()
+    return ""

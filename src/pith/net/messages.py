@@ -1,6 +1,8 @@
 """Requests and responses as plain data, so that code which builds or parses them does no I/O."""
 
 import json
+import time
+from contextlib import suppress
 from typing import Any
 from urllib.parse import urlencode
 
@@ -44,6 +46,17 @@ class Response(msgspec.Struct):
     @property
     def ok(self) -> bool:
         return 200 <= self.status < 300
+
+    @property
+    def retry_after(self) -> float | None:
+        """The seconds that `Retry-After` asks for, if it makes sense."""
+        from email.utils import parsedate_to_datetime
+
+        written = self.headers.get("retry-after", "")
+        with suppress(ValueError, OverflowError):
+            wait = float(written) if written[:1].isdigit() else parsedate_to_datetime(written).timestamp() - time.time()
+            return wait if 0 <= wait < 10**8 else None
+        return None
 
     def json(self) -> Any:
         try:

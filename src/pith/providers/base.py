@@ -1,6 +1,5 @@
 """What a provider is: something that builds a request and parses a reply, and does no I/O."""
 
-import time
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from contextlib import suppress
@@ -70,24 +69,13 @@ def failure(response: Response, access: Access, kinds: Mapping[int, int] | None 
         case 403:
             return Blocked(f"blocked {label}")
         case 402:
-            return QuotaSpent(f"quota spent {label}", retry_after(response))
+            return QuotaSpent(f"quota spent {label}", response.retry_after)
         case 429:
-            return RateLimited(f"rate limit {label}", retry_after(response))
+            return RateLimited(f"rate limit {label}", response.retry_after)
         case 400 | 413 | 422:
             return InvalidArgument(f"it refused the request's arguments {label}")
         case status:
             return Unreadable(f"{'server error' if status >= 500 else 'unexpected reply'} {label}")
-
-
-def retry_after(response: Response) -> float | None:
-    from email.utils import parsedate_to_datetime
-
-    written = response.headers.get("retry-after", "")
-    with suppress(ValueError):
-        return float(written)
-    with suppress(ValueError, OverflowError):
-        return parsedate_to_datetime(written).timestamp() - time.time()
-    return None
 
 
 def field_of(response: Response, *names: str) -> Any:

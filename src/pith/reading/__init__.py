@@ -1,5 +1,7 @@
 """A URL in, a `Document` out: from the site's API, the page itself, a browser, or a third party, in that order."""
 
+from pathlib import Path
+
 from pith import sites
 from pith.document import Document
 from pith.errors import Blocked, NeedsJavaScript, PithError, RateLimited, Timeout, Unreachable
@@ -19,7 +21,8 @@ class Reader:
     """Reads pages, and owns the helper processes that some of them need."""
 
     def __init__(self) -> None:
-        self._workers, self._browsers = Children(most=4), Children(most=2)
+        self._workers = Children(Path(__file__).with_name("worker.py"), most=4, kill=True)
+        self._browsers = Children(Path(__file__).with_name("browser") / "keeper.py", most=2, kill=False)
         self._parser = Parser(self._workers)
         self._rests: dict[str, float] = {}
 

@@ -12,34 +12,58 @@ from pathlib import Path
 from pith.errors import Unreadable
 
 _SECRET_VARIABLE = re.compile("KEY|TOKEN|SECRET|PASSWORD|PROXY", re.IGNORECASE)
+_KEPT_FOR = 60
 
 
 class Children:
-    def __init__(self, most: int) -> None:
+    """The processes that run one script. Without `kill`, one that is done with is left to tidy up and go."""
+
+    def __init__(self, script: Path, *, most: int, kill: bool) -> None:
+        self._script, self._kill = script, kill
         self._places = asyncio.Semaphore(most)
-        self._running: dict[Process, asyncio.Task[object]] = {}
+        self._ending: set[asyncio.Task[object]] = set()
+        self._kept: dict[Process, asyncio.TimerHandle] = {}
 
     @asynccontextmanager
-    async def run(self, script: Path, *arguments: str, kill: bool) -> AsyncIterator[Process]:
-        """Leaving never waits. Without `kill`, the child is left to tidy up and go."""
+    async def run(self, *arguments: str) -> AsyncIterator[Process]:
+        """Leaving never waits."""
         async with self._places:
-            process = await _start(script, arguments)
+            process = self._take_kept() or await _start(self._script, arguments)
             try:
                 yield process
             finally:
-                assert process.stdin
-                process.stdin.transport.close()
-                if kill:
-                    with suppress(ProcessLookupError):
-                        process.kill()
-                self._running[process] = asyncio.create_task(self._reap(process))
+                if process not in self._kept:
+                    self._end(process)
+
+    def keep(self, process: Process) -> None:
+        """Let a process that has done its job wait a while for another, which then need not wait for one to start."""
+        if not self._kept:
+            self._kept[process] = asyncio.get_running_loop().call_later(_KEPT_FOR, self._end, process)
 
     async def close(self) -> None:
-        await asyncio.gather(*self._running.values())
+        if process := self._take_kept():
+            self._end(process)
+        await asyncio.gather(*self._ending)
 
-    async def _reap(self, process: Process) -> None:
-        await process.communicate()
-        del self._running[process]
+    def _take_kept(self) -> Process | None:
+        if not self._kept:
+            return None
+        process, expiry = self._kept.popitem()
+        expiry.cancel()
+        if process.returncode is None:
+            return process
+        self._end(process)
+        return None
+
+    def _end(self, process: Process) -> None:
+        assert process.stdin
+        self._kept.pop(process, None)
+        process.stdin.transport.close()
+        if self._kill:
+            with suppress(ProcessLookupError):
+                process.kill()
+        self._ending.add(reaping := asyncio.create_task(process.communicate()))
+        reaping.add_done_callback(self._ending.discard)
 
 
 async def _start(script: Path, arguments: tuple[str, ...]) -> Process:

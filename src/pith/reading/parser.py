@@ -1,8 +1,5 @@
 """Parsing that never holds up the event loop: ordinary pages in a thread, the rest in a process that can be killed."""
 
-from contextlib import suppress
-from pathlib import Path
-
 import msgspec
 
 from pith import errors, formats
@@ -17,6 +14,9 @@ _NATIVE = ("pdf", "office")
 _THREAD_SIZE = 2 * MB
 _THREAD_PIECES = 40_000
 _PIECES = {"html": b"<", "embedded": b"<", "feed": b"<", "notebook": rb"\n"}
+
+_LIGHT_JOB = 8 * MB
+"""After more than this, a worker holds too much memory to be worth keeping."""
 
 _FAILED = "The file crashed its parser: it is damaged, or needs too much memory. Use another source."
 
@@ -35,18 +35,20 @@ class Parser:
         return await in_thread(lambda: formats.parse(body, url, kind))
 
     async def _in_worker(self, body: bytes, url: str, kind: Kind) -> Document:
-        async with self._workers.run(Path(__file__).with_name("worker.py"), kill=True) as worker:
+        async with self._workers.run() as worker:
             assert worker.stdin and worker.stdout
             request = msgspec.msgpack.encode((body, url.encode(errors="replace").decode(), kind))
             worker.stdin.write(b"%d\n%s" % (len(request), request))
-            reply = await worker.stdout.read()
-            await worker.wait()
-        with suppress(msgspec.DecodeError):
-            outcome = msgspec.msgpack.decode(reply, type=Document | tuple[str, str])
-            if isinstance(outcome, Document):
-                return outcome
-            raise getattr(errors, outcome[0])(outcome[1])
-        raise errors.Unreadable(_FAILED)
+            try:
+                reply = await worker.stdout.readexactly(int(await worker.stdout.readline()))
+                outcome: Document | tuple[str, str] = msgspec.msgpack.decode(reply, type=Document | tuple[str, str])
+            except (ValueError, EOFError):
+                raise errors.Unreadable(_FAILED) from None
+            if not isinstance(outcome, Document):
+                raise getattr(errors, outcome[0])(outcome[1])
+            if len(body) + len(reply) < _LIGHT_JOB:
+                self._workers.keep(worker)
+            return outcome
 
 
 def _is_heavy(body: bytes, kind: Kind) -> bool:

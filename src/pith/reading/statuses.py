@@ -19,7 +19,7 @@ def failure(response: Response) -> PithError:
         case 401 | 402:
             return Unreadable(f"The page needs a login or payment {label}. Use another source.")
         case 429:
-            wait = retry_after(response)
+            wait = response.retry_after
             when = f"in {duration_label(wait)}" if wait else "later"
             return RateLimited(f"Rate limit: the site asks for fewer requests {label}. Try again {when}.", wait)
         case status if status in BLOCKING:
@@ -35,10 +35,3 @@ def is_whole(response: Response) -> bool:
     size = len(response.body)
     has_every_byte = response.headers.get("content-range") == f"bytes 0-{size - 1}/{size}"
     return response.ok and (response.status != 206 or has_every_byte)
-
-
-def retry_after(response: Response) -> float | None:
-    from pith.providers.base import retry_after
-
-    wait = retry_after(response)
-    return wait if wait is not None and 0 <= wait < 10**8 else None

@@ -74,7 +74,7 @@ class Visit:
             if urls.page_of(response.url) == known.document.url:
                 return response, known.document
             response = await self._download(request, {})
-        wait = statuses.retry_after(response) if response.status in (429, 503) else None
+        wait = response.retry_after if response.status in (429, 503) else None
         if wait is not None and wait <= min(_SHORT_WAIT, self.job.web.settings.timeout / 4):
             await asyncio.sleep(wait)
             response = await self._download(request, {})

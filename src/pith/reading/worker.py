@@ -1,12 +1,13 @@
-"""A script that parses one body, so that a slow or crashing parser costs only its own call.
+"""A script that parses bodies, so that a slow or crashing parser costs only its own call.
 
-Its input is a line with a length, then that many bytes of MessagePack. Its output is a document or an error.
+Each message is a line with a length, then that many bytes of MessagePack: a body in, and a document or an error out.
 """
 
 import os
 import sys
 import threading
 from contextlib import suppress
+from queue import SimpleQueue
 
 import msgspec
 
@@ -20,11 +21,19 @@ MAX_MEMORY = 2048 * MB
 
 def main() -> None:
     _limit_memory()
-    request = sys.stdin.buffer.read(int(sys.stdin.buffer.readline()))
-    body, url, kind = msgspec.msgpack.decode(request, type=tuple[bytes, str, formats.Kind])
-    threading.Thread(target=_end_with_input, daemon=True).start()
-    sys.stdout.buffer.write(msgspec.msgpack.encode(_parse(body, url, kind)))
-    sys.stdout.buffer.flush()
+    requests: SimpleQueue[bytes] = SimpleQueue()
+    threading.Thread(target=_listen, args=[requests], daemon=True).start()
+    while True:
+        job = msgspec.msgpack.decode(requests.get(), type=tuple[bytes, str, formats.Kind])
+        reply = msgspec.msgpack.encode(_parse(*job))
+        sys.stdout.buffer.write(b"%d\n%s" % (len(reply), reply))
+        sys.stdout.buffer.flush()
+
+
+def _listen(requests: SimpleQueue[bytes]) -> None:
+    """The end of input ends the process, even in the middle of a job."""
+    while length := sys.stdin.buffer.readline():
+        requests.put(sys.stdin.buffer.read(int(length)))
     os._exit(0)
 
 
@@ -47,10 +56,8 @@ def _limit_memory() -> None:
             resource.setrlimit(resource.RLIMIT_DATA, (MAX_MEMORY, MAX_MEMORY))
 
 
-def _end_with_input() -> None:
-    os.read(0, 1)
-    os._exit(1)
-
-
 if __name__ == "__main__":
-    main()
+    try:
+        main()
+    finally:
+        os._exit(1)  # An orderly end would wait for the thread that is reading.

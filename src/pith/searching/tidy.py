@@ -2,7 +2,7 @@
 
 import html
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from datetime import UTC, date, datetime
 from typing import Any
@@ -30,9 +30,16 @@ def tidy(found: Results, secrets: Iterable[str]) -> Results:
         first.text = max(first.text, result.text, key=len)
         first.title, first.published = first.title or result.title, first.published or result.published
     images = list(filter(None, map(_url, found.images[:MAX_RESULTS])))
-    tidied = Results(list(unique.values()), _text(found.answer).strip(), images, found.notes, found.raw)
-    hidden = sorted((secret for secret in secrets if len(secret) >= 8), key=len, reverse=True)
-    return msgspec.convert(_redacted(msgspec.to_builtins(tidied), hidden), Results)
+    tidied = Results(
+        list(unique.values()), _text(found.answer).strip(), images, found.notes, _each_string(found.raw, clean)
+    )
+    for secret in sorted((secret for secret in secrets if len(secret) >= 8), key=len, reverse=True):
+        tidied = _without(secret, tidied)
+    return tidied
+
+
+def _without(secret: str, found: Results) -> Results:
+    return msgspec.convert(_each_string(msgspec.to_builtins(found), lambda text: text.replace(secret, "****")), Results)
 
 
 def _tidy_result(result: Result) -> Result | None:
@@ -77,14 +84,12 @@ def _day(value: object) -> str:
     return ""
 
 
-def _redacted(value: Any, secrets: list[str]) -> Any:
+def _each_string(value: Any, change: Callable[[str], str]) -> Any:
     match value:
         case str():
-            value = clean(value)
-            for secret in secrets:
-                value = value.replace(secret, "****")
+            return change(value)
         case list():
-            return [_redacted(item, secrets) for item in value]
+            return [_each_string(item, change) for item in value]
         case dict():
-            return {_redacted(name, secrets): _redacted(item, secrets) for name, item in value.items()}
+            return {change(name): _each_string(item, change) for name, item in value.items()}
     return value

@@ -3,7 +3,6 @@
 import asyncio
 from dataclasses import replace
 from importlib.util import find_spec
-from pathlib import Path
 
 import msgspec
 
@@ -27,7 +26,7 @@ async def render(url: str, web: Web, deadline: float, keepers: Children, trail: 
     program = _program(web.settings.browser)
     if await guard.is_public(urls.parse(url), web.settings):  # A stranger's script may not reach the user's own hosts.
         web = replace(web, settings=msgspec.structs.replace(web.settings, allow=()))
-    async with keepers.run(Path(__file__).with_name("keeper.py"), program, *chromium.flags(), kill=False) as keeper:
+    async with keepers.run(program, *chromium.flags()) as keeper:
         assert keeper.stdout
         if not (address := (await keeper.stdout.readline()).decode().strip()):
             raise Unavailable("The browser did not start. The user can name another in PITH_BROWSER.")
