@@ -104,3 +104,8 @@ def test_the_same_code_under_two_headings_is_no_mirror():
 
 def test_the_best_passage_is_shown_bare_if_its_title_leaves_no_room():
     assert excerpt(f"## {'Very long title ' * 9}\n\nUse wait_limit.", "wait_limit", 30) == "Use wait_limit."
+
+
+def test_an_example_follows_the_sentence_that_it_illustrates():
+    answer = "A counter is kept while looping over a list by enumerate.\n\n```python\nfor i, v in pairs(xs): ...\n```"
+    assert excerpt(f"{FILLER}\n\n{answer}\n\n{FILLER}", "counter while looping", 130) == answer

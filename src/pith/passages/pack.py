@@ -10,7 +10,7 @@ from pith.passages.excerpts import Excerpts
 from pith.passages.split import NONE, Passage
 from pith.text import nbytes
 
-_NOISE = 7.0  # How far below the best a score may be. Scores are log-odds, so this is a thousandth as likely.
+_NOISE = 6.0  # How far below the best a score may be. Scores are log-odds, so this is 400 times less likely.
 _MOST_LEADS = 4
 _MARKUP = re.compile(r"^[\s>#*+-]+|[\s*_`\\]+")
 

@@ -18,6 +18,7 @@ from pith.text import nbytes
 WEIGHTS = Path(__file__).with_name("weights.json")
 
 _OVERHEAD = 30  # Bytes of gap marks and headings that a passage brings, on average.
+_EXAMPLE = 1.0  # How far code can fall below the sentence before it, whose words it seldom repeats.
 _SNIPPET = 700  # A search result with no more bytes than this has been chosen for the query already.
 _WORTH_SHOWING = 3.0  # How far below the best a snippet can fall, and where a phrase's surroundings stand.
 
@@ -34,7 +35,13 @@ def by_meaning(passages: Sequence[Passage], question: Question) -> tuple[bool, Q
     scores = -np.log(signals.sizes + _OVERHEAD)
     for name, values in signals.of_passages().items():
         scores += weights()["passage"][name] * values
+    examples = [index for index in range(1, len(passages)) if _is_example(passages[index - 1], passages[index])]
+    scores[examples] = np.maximum(scores[examples], np.roll(scores, 1)[examples] - _EXAMPLE)
     return _is_answered(signals), _queue(passages, scores)
+
+
+def _is_example(before: Passage, passage: Passage) -> bool:
+    return passage.block.kind == "code" and before.block.kind != "code" and before.document == passage.document
 
 
 def _is_answered(signals: Signals) -> bool:

@@ -48,7 +48,8 @@ class Signals:
 
     def gist_of(self, runs: "Runs") -> Array:
         """The mean over a stretch's words, on about the scale of one passage's `gist`."""
-        return 3 * runs.sum(self.matches.gist) / (runs.sum(self.matches.counted) + 5)
+        mean: Array = runs.sum(self.matches.gist) / (runs.sum(self.matches.counted) + 5)
+        return 3 * mean
 
     def _terms(self) -> dict[str, Array]:
         terms, weights = self.matches.terms, self.matches.weights
@@ -92,7 +93,8 @@ class Signals:
         """The best match in what a passage is shown with, in its title, and in a term that stands before that."""
         needed = _at(matrix, self._needs)
         has_synonym = (self._is_title > 0) & (self._needs != self._section)
-        return np.maximum(needed, _at(np.maximum(matrix, needed * has_synonym), self._section))
+        best: Array = np.maximum(needed, _at(np.maximum(matrix, needed * has_synonym), self._section))
+        return best
 
 
 class Runs:

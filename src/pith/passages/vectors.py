@@ -1,4 +1,7 @@
-"""What words mean: a vector for each English stem and Chinese word, mapped from disk. `training/embeddings` builds the table."""
+"""What words mean: a vector for each English stem and Chinese word, mapped from disk.
+
+`training/embeddings` distils them from two Sentence Transformers models. `NOTICE`, beside this file, has the credits.
+"""
 
 from functools import cache
 from pathlib import Path
