@@ -106,6 +106,8 @@ def report_code(samples: list[Sample], documents: dict[str, Document]) -> None:
         tree, reference = turbohtml.parse(decoded(sample)), "".join(corpus.words(sample.reference))
         for pre in tree.select(f":is({sample.container}) pre" if sample.container else "pre"):
             code = clean(pre.text).replace("\xa0", " ").strip()
+            if pre.has_class("hidden") or next(pre.strings, "") == "1":  # Hidden code and line numbers must go.
+                continue
             if code and (sample.container or "".join(corpus.words(code)) in reference):
                 ends_lines_by_markup = pre.select_one("br, div, .line") is not None
                 counts[code in fenced or (ends_lines_by_markup and code.replace("\n", "") in unbroken)] += 1
