@@ -12,7 +12,7 @@ from pith.passages.split import Passage
 from pith.passages.vectors import Array
 from pith.passages.words import stems, words
 
-_SYNONYM_CURVE = 0.8  # Below 1, since even close synonyms have a cosine of only about 0.6.
+_SYNONYM_CURVE = 2  # Even close synonyms have a cosine of only about 0.6, yet are nearly as good as the word itself.
 _OTHER_CASE = 0.7  # What `-d` is worth to a question about `-D`.
 
 
@@ -32,9 +32,10 @@ class Matches:
             if term in self._numbers:
                 row[self._numbers[term]] = 1
 
-        self.terms = self._best(np.maximum(cosines, 0) ** _SYNONYM_CURVE)
+        closest = self._best(cosines.clip(0, 1))
+        self.terms = 1 - (1 - closest) ** _SYNONYM_CURVE
         """How close the passage's closest word is to each term."""
-        self.uses = self.terms**6
+        self.uses = closest**5
         """The same with all but close synonyms near 0, so that it adds up to a count."""
         self.weights = rarity(self.uses) * np.sqrt(np.where(lengths > 0, lengths, 1))
         """For each term: high if it is rare on this page and says much anywhere."""
