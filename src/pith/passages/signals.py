@@ -83,7 +83,7 @@ class Signals:
         """The best match for each term in a passage, its neighbours and its titles."""
         terms = self.matches.terms
         above = self._above(terms)
-        nearby = np.maximum(terms, np.maximum(above, _at(above, self._section)))
+        nearby: Array = np.maximum(terms, np.maximum(above, _at(above, self._section)))
         for step, worth in enumerate(_WINDOW, 1):
             np.maximum(nearby[:, step:], worth * terms[:, :-step], out=nearby[:, step:])
             np.maximum(nearby[:, :-step], worth * terms[:, step:], out=nearby[:, :-step])
@@ -106,7 +106,8 @@ class Runs:
         self._run = np.cumsum(opens) - 1
 
     def max(self, values: Array) -> Array:
-        return np.maximum.reduceat(values, self._starts, axis=-1)[..., self._run]
+        best: Array = np.maximum.reduceat(values, self._starts, axis=-1)
+        return best[..., self._run]
 
     def sum(self, values: Array) -> Array:
         return np.add.reduceat(values, self._starts)[self._run]
