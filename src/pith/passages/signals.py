@@ -106,8 +106,8 @@ class Runs:
         self._run = np.cumsum(opens) - 1
 
     def max(self, values: Array) -> Array:
-        best: Array = np.maximum.reduceat(values, self._starts, axis=-1)
-        return best[..., self._run]
+        best: Array = np.maximum.reduceat(values, self._starts, axis=-1)[..., self._run]
+        return best
 
     def sum(self, values: Array) -> Array:
         return np.add.reduceat(values, self._starts)[self._run]
