@@ -110,7 +110,8 @@ class Runs:
         return best
 
     def sum(self, values: Array) -> Array:
-        return np.add.reduceat(values, self._starts)[self._run]
+        total: Array = np.add.reduceat(values, self._starts)[self._run]
+        return total
 
 
 def _array(values: Iterable[float]) -> Array:
