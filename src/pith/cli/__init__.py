@@ -1,5 +1,6 @@
 """The `pith` command. This module only declares it: whatever a command needs is imported when it runs."""
 
+import gc
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -7,19 +8,22 @@ from typing import Any, TypeVar
 
 import click
 
-from pith import __version__
+from pith import __version__, process
 from pith.errors import PithError
 
 F = TypeVar("F", bound=Callable[..., Any])
 
 
 def main() -> None:
+    process.tune()
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(encoding="utf-8", errors="replace", newline="\n")  # type: ignore[union-attr]
     try:
         pith(prog_name="pith")
     except PithError as error:
         sys.exit(str(error))
+    finally:
+        gc.freeze()  # Collecting on the way out would only delay the exit.
 
 
 def _reply_options(command: F) -> F:

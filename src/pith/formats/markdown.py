@@ -18,10 +18,14 @@ _ITEM = re.compile(r"([ \t]*)(?:[-*+]|\d{1,9}[.)])[ \t]+")
 _TABLE_RULE = re.compile(r"(?=.*\|)(?=.*-)[ \t|:-]+$")
 _TARGET = r"\((?:[^()\n]|\([^()\n]{0,200}\)){0,2000}+\)"
 _IMAGE = re.compile(rf"!\[([^\[\]\n]{{0,500}}+)\]{_TARGET}")
+# Every branch starts with a plain character, which lets the search skip quickly over prose.
 _INLINE = re.compile(
-    rf"(?<!`)(`{{1,3}})(?!`)(?P<code>.{{1,500}}?)\1|\[(?P<link>[^\[\]]{{0,500}}+)\]{_TARGET}"
-    r"|(?<![\w*])(\*{1,3}|__)(?=[^\s*])(?P<strong>[^*\n]{1,500}?)\4(?!\w)|\\(?P<escaped>[!-/:-@\[-`{-~])"
+    rf"`(?<!``)(`{{0,2}})(?!`)(?P<code>.{{1,500}}?)`\1|\[(?P<link>[^\[\]]{{0,500}}+)\]{_TARGET}"
+    r"|\*(?<![\w*]\*)(\*{0,2})(?=[^\s*])(?P<starred>[^*\n]{1,500}?)\*\4(?!\w)"
+    r"|__(?<![\w*]__)(?=[^\s*])(?P<underlined>[^*\n]{1,500}?)__(?!\w)|\\(?P<escaped>[!-/:-@\[-`{-~])"
 )
+_MARKS = frozenset("`~>#-*+=0123456789")
+"""Only a line that starts with one of these can be a fence, heading, item or underline."""
 _DATA_URI = re.compile(r"(data:[\w.+-]+/[\w.+-]+(?:;[\w=-]+){0,3};base64,)[A-Za-z0-9+/=]{64,}")
 _EXPLICIT_ANCHOR = re.compile(r"\{ ?#([\w.:-]+) ?\}$|<a (?:name|id)=\"([^\"]+)\"></a>")
 
@@ -71,7 +75,7 @@ def plain(markdown: str) -> str:
 
 
 def _inner_text(match: re.Match[str]) -> str:
-    return match["code"] or match["escaped"] or plain(match["link"] or match["strong"] or "")
+    return match["code"] or match["escaped"] or plain(match["link"] or match["starred"] or match["underlined"] or "")
 
 
 def _spans(lines: list[str]) -> Iterator[tuple[Kind, int, int]]:
@@ -87,6 +91,8 @@ def _spans(lines: list[str]) -> Iterator[tuple[Kind, int, int]]:
 
 def _span_at(lines: list[str], start: int) -> tuple[Kind, int]:
     line, following = lines[start], range(start + 1, len(lines))
+    if line.lstrip()[0] not in _MARKS and (not following or not lines[start + 1]) and line[0] not in " \t":
+        return "paragraph", start + 1
     if fence := _FENCE.match(line):
         closing = (at + 1 for at in following if _closes(lines[at], fence[1]))
         return "code", next(closing, len(lines))
@@ -114,7 +120,9 @@ def _starts_table(lines: list[str], at: int) -> bool:
 
 def _interrupts(lines: list[str], at: int) -> bool:
     line = lines[at]
-    if not line.strip() or _FENCE.match(line) or _HEADING.match(line):
+    if (first := line.lstrip()[:1]) and first not in _MARKS and "|" not in line:
+        return False
+    if not first or _FENCE.match(line) or _HEADING.match(line):
         return True
     return not _TABLE_RULE.match(line) and bool(_ITEM.match(line) or _starts_table(lines, at))
 
@@ -124,13 +132,14 @@ def _block(kind: Kind, lines: list[str], slugs: Counter[str]) -> Block:
     if kind == "code":
         closed = len(lines) > 1 and _FENCE.match(lines[-1])
         return Block(kind, markdown, "\n".join(lines[1 : -1 if closed else None]))
-    markdown = _DATA_URI.sub(r"\1…", markdown)
+    if "data:" in markdown:
+        markdown = _DATA_URI.sub(r"\1…", markdown)
     if kind == "heading":
         return _heading(markdown, slugs)
     if kind == "table":
         rows = (" ".join(plain(row).replace("|", " ").split()) for row in (lines[0], *lines[2:]))
         return Block(kind, markdown, "\n".join(rows))
-    if item := _ITEM.match(markdown):
+    if kind == "item" and (item := _ITEM.match(markdown)):
         return Block(kind, markdown, plain(markdown[item.end() :]), level=len(item[1]) // 2)
     return Block(kind, markdown, markdown if kind == "lines" else plain(markdown))
 
