@@ -21,6 +21,11 @@ class Ranking:
     _queue: Queue
     _documents: int
 
+    @property
+    def is_in_main(self) -> bool:
+        """Whether the three best passages are all main content."""
+        return all(self._queue.passages[index].block.main for index in self._queue.order[:3])
+
     def pack(self, max_bytes: int, skip: Set[int] = frozenset()) -> Selection:
         """The best passages that fit, leaving out those whose fingerprints are in `skip`."""
         return self._queue.pack(self._documents, max_bytes, skip)

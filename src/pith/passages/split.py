@@ -74,6 +74,8 @@ class _Splitter:
 
     def add(self, block: Block) -> None:
         self.page = block.anchor if block.anchor.startswith("page=") else self.page
+        if block.kind == "item" and not block.main and block.text in self.headings:
+            return  # A table of contents only repeats the headings.
         opening, body, closing = _frame(block, self.keep_links)
         if not body.strip():
             return

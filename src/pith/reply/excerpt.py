@@ -60,16 +60,11 @@ class Excerpt:
     def write_page(self, footer: Footer, max_bytes: int) -> Written:
         """A page that fits is shown whole, unless the answer lies outside its main content."""
         document = self.sources[0].document
-        if nbytes(document.markdown) < max_bytes and (not self.ranking.matched or self._is_answered_in_main()):
+        if nbytes(document.markdown) < max_bytes and (not self.ranking.matched or self.ranking.is_in_main):
             whole = pages.from_offset(self.sources, self._with_verdict(footer), max_bytes)
             if not whole.is_cut:
                 return whole
         return self.write(footer, max_bytes)
-
-    def _is_answered_in_main(self) -> bool:
-        best = self.ranking.pack(KB).texts[0]
-        clutter = (block.text for block in self.sources[0].document.blocks if not block.main and len(block.text) > 20)
-        return not any(text[:60] in best for text in clutter)
 
     def _best_titles(self, footer: Footer, max_bytes: int) -> Written:
         count, more = len(self.sources), {"offset": 0}

@@ -3,28 +3,33 @@
 from pith.reply.places import Places
 from pith.text import nbytes, one_line, shorten
 
+_ENOUGH = 12
+"""An outline of fewer lines says too little, so it gets a sample of the next level too."""
+
 
 def outline(places: Places, after: int, max_bytes: int) -> str:
-    """The headings from `after` on, as deep as fits. If the top two levels do not, they are sampled evenly."""
+    """The headings from `after` on, as deep as fits."""
     headings = [
         (block.level, f"{start} {'#' * block.level} {shorten(one_line(block.text), 80)}")
         for start, block in zip(places.starts, places.blocks, strict=False)
         if block.kind == "heading" and start >= after
     ]
-    title = f"Outline{' of the rest' if after else ''} (offset, heading):"
-    for depth in sorted({level for level, _ in headings}, reverse=True):
-        lines = [line for level, line in headings if level <= depth]
-        size = nbytes("\n".join([title, *lines]))
-        if size <= max_bytes:
-            return "\n".join([title, *lines])
-        if sum(level < depth for level, _ in headings) < 4:
-            return _sampled(f"{title[:-2]}; some of {len(lines)}):", lines, size // max(max_bytes, 1) + 1, max_bytes)
-    return ""
+    title, best = f"Outline{' of the rest' if after else ''} (offset, heading", ""
+    for depth in sorted({level for level, _ in headings}):
+        chosen = [(level, line) for level, line in headings if level <= depth]
+        text = "\n".join([f"{title}):", *(line for _, line in chosen)])
+        if nbytes(text) > max_bytes:
+            sample = _sampled(title, chosen, depth, nbytes(text) // max(max_bytes, 1) + 1, max_bytes)
+            return sample if sample and best.count("\n") < _ENOUGH else best
+        best = text
+    return best
 
 
-def _sampled(title: str, lines: list[str], step: int, max_bytes: int) -> str:
-    while step < len(lines):
-        if nbytes(text := "\n".join([title, *lines[::step]])) <= max_bytes:
+def _sampled(title: str, headings: list[tuple[int, str]], depth: int, step: int, max_bytes: int) -> str:
+    """All the headings above `depth`, and those at it evenly spaced."""
+    while step < len(headings):
+        lines = [line for at, (level, line) in enumerate(headings) if level < depth or at % step == 0]
+        if nbytes(text := "\n".join([f"{title}; {len(lines)} of {len(headings)}):", *lines])) <= max_bytes:
             return text
-        step += step // 8 + 1
+        step += step // 4 + 1
     return ""
