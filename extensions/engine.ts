@@ -77,7 +77,8 @@ export class Engine {
 			else if (doing) console.error(doing);
 		};
 		const [file, ...flags] = await python(progress, this.stopped.signal).finally(progress);
-		const child = spawn(file, [...flags, "-m", "pith.pi"], { env: variables(), windowsHide: true });
+		const env = { MALLOC_ARENA_MAX: "1", ...variables() }; // glibc would keep a heap for each parsing thread.
+		const child = spawn(file, [...flags, "-m", "pith.pi"], { env, windowsHide: true });
 		let complaint = "";
 		let hasAnswered = false;
 		child.stdin.on("error", ignore);

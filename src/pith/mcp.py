@@ -9,15 +9,18 @@ from mcp.server import ServerRequestContext
 from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 
-from pith import __version__, settings, tools
+from pith import __version__, process, settings, tools
 from pith.engine import Engine
 from pith.errors import BadSettings
 from pith.reply.voice import Voice
+from pith.tools import warming
 from pith.tools.budget import Overlaps
 
 
 def main() -> None:
-    tools.warm()
+    warming.network()
+    warming.pages()
+    process.settle()
     asyncio.run(_serve())
 
 

@@ -12,14 +12,13 @@ from typing import Any
 import click
 import msgspec
 
-from pith import tools
 from pith.document import Document, Mode
 from pith.engine import Engine, is_file
 from pith.errors import InvalidArgument, PithError
 from pith.reply.voice import ShellVoice
 from pith.results import Query, Recency
 from pith.text import KB, nbytes, one_line, shorten
-from pith.tools import pages
+from pith.tools import pages, warming
 from pith.tools.base import Context, Reply
 from pith.tools.budget import Seat
 from pith.tools.pages import Opened, Wanted
@@ -27,6 +26,7 @@ from pith.tools.results import Listing
 
 _UNLIMITED = 2**40
 _SOURCES_AT_ONCE = 8
+_SLOW_DOWNLOAD = 0.06
 
 
 def run(command: Callable[..., Awaitable[bool]], budget: int | None, **options: Any) -> None:
@@ -38,7 +38,7 @@ def run(command: Callable[..., Awaitable[bool]], budget: int | None, **options: 
                 is_page = command is read and (not options["question"] or options["offset"])
                 default = call.settings.page_budget if is_page else call.settings.search_budget
                 if not is_page and not options["as_json"]:
-                    tools.warm_ranking()
+                    warming.in_background(warming.ranking)
                 limit = default if budget is None else budget or _UNLIMITED
                 return await command(Context(call, Seat(), ShellVoice(), fixed_limit=max(limit - 1, 1)), **options)
 
@@ -121,6 +121,8 @@ def doctor() -> None:
 
 async def _open(context: Context, wanted: Wanted) -> Opened:
     if not is_file(wanted.source):
+        if not wanted.offset and wanted.mode != "raw":  # It starts only if the download leaves time for it.
+            asyncio.get_running_loop().call_later(_SLOW_DOWNLOAD, warming.in_background, warming.pages)
         return await pages.open_url(context.call, wanted)
     name, _, fragment = wanted.source.partition("#")
     if fragment and not Path(wanted.source).exists():

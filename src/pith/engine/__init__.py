@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
-from typing import Any, Self, TypeVar
+from typing import TYPE_CHECKING, Any, Self, TypeVar
 from weakref import WeakValueDictionary
 
 import msgspec
@@ -15,8 +15,8 @@ import msgspec
 from pith import settings
 from pith.engine.shelf import Copy, Shelf
 from pith.errors import InvalidArgument, NotFound, PithError, Timeout, TooLarge
+from pith.formats import MAX_SIZE
 from pith.net import guard, urls
-from pith.net.transport import MAX_BODY, Transport
 from pith.net.web import Web
 from pith.reading import Job, Page, Reader
 from pith.results import Query, Result, Results
@@ -25,6 +25,9 @@ from pith.settings.places import store_directory
 from pith.store import Store
 from pith.text import one_line, shorten, size_label
 from pith.threads import in_thread
+
+if TYPE_CHECKING:
+    from pith.net.transport import Transport
 
 T = TypeVar("T")
 
@@ -37,12 +40,20 @@ class Engine:
     """Open connections, helper processes and the store. Use it on one event loop."""
 
     def __init__(self, overrides: Mapping[str, Any] | None = None) -> None:
-        self.transport = Transport()
+        self._transport: Transport | None = None
         self.reader = Reader()
         self.reading: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
         self._overrides = overrides
         self._store = Store(Path(), 0)
         self._calls = 0
+
+    @property
+    def transport(self) -> "Transport":
+        """Local files and stored copies need none, and curl is slow to import."""
+        from pith.net.transport import Transport
+
+        self._transport = self._transport or Transport()
+        return self._transport
 
     @contextmanager
     def call(self, conversation: str = "") -> Iterator["Call"]:
@@ -60,7 +71,9 @@ class Engine:
             self._calls -= 1
 
     async def close(self) -> None:
-        await asyncio.gather(self.reader.close(), self.transport.close())
+        await self.reader.close()
+        if self._transport:
+            await self._transport.close()
 
     async def __aenter__(self) -> Self:
         return self
@@ -152,12 +165,12 @@ def is_file(source: str) -> bool:
 def _file_content(path: Path | None) -> bytes:
     try:
         with open(path or 0, "rb", closefd=bool(path)) as file:
-            body = file.read(MAX_BODY + 1)
+            body = file.read(MAX_SIZE + 1)
     except (OSError, ValueError) as error:
         name = shorten(one_line(str(path)), 200)
         if isinstance(error, FileNotFoundError):
             raise NotFound(f"Not found: there is no file {name}. For a web page, start with https://.") from None
         raise InvalidArgument(f"{name} cannot be read: {getattr(error, 'strerror', error)}.") from None
-    if len(body) > MAX_BODY:
-        raise TooLarge(f"The file is over the limit of {size_label(MAX_BODY)}.")
+    if len(body) > MAX_SIZE:
+        raise TooLarge(f"The file is over the limit of {size_label(MAX_SIZE)}.")
     return body

@@ -10,6 +10,9 @@ import msgspec
 
 from pith.errors import Unreadable
 
+Cookies = list[bytes]
+"""A cookie jar, carried from hop to hop of one call."""
+
 
 class Request(msgspec.Struct):
     url: str

@@ -17,7 +17,7 @@ from pith import __version__
 from pith.errors import BadSettings, PithError, Timeout, TooLarge, Unreachable, Unreadable
 from pith.net import compression
 from pith.net.guard import Route
-from pith.net.messages import Request, Response
+from pith.net.messages import Cookies, Request, Response
 from pith.net.urls import without_login
 from pith.settings import Settings
 from pith.text import MB, one_line, shorten, size_label
@@ -51,9 +51,6 @@ _FAILURES: dict[int, tuple[type[PithError], str]] = {
     CurlECode.HTTP2_STREAM: (Unreadable, _CUT_SHORT),
     CurlECode.BAD_CONTENT_ENCODING: (Unreadable, _CUT_SHORT),
 }
-
-Cookies = list[bytes]
-"""curl's cookie jar, carried from hop to hop of one call."""
 
 
 class Transport:

@@ -2,14 +2,17 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import msgspec
 
 from pith.errors import InvalidArgument, TooLarge, Unreadable
 from pith.net import guard, urls
-from pith.net.messages import Request, Response
-from pith.net.transport import Cookies, Transport
+from pith.net.messages import Cookies, Request, Response
 from pith.settings import Settings
+
+if TYPE_CHECKING:
+    from pith.net.transport import Transport
 
 MAX_REDIRECTS = 20
 
@@ -23,7 +26,7 @@ def location(response: Response) -> str:
 class Web:
     """The network under one call's settings. The caller sets the deadline, and cancelling closes the connection."""
 
-    transport: Transport
+    transport: "Transport"
     settings: Settings
 
     async def send(self, request: Request, *, trusted: bool = False) -> Response:

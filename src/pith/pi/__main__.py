@@ -1,6 +1,6 @@
 from pith import process
 
-process.tune()
+process.start()
 
 from pith.pi.server import main  # noqa: E402
 

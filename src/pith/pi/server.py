@@ -16,12 +16,13 @@ from contextlib import suppress
 from functools import partial
 from typing import Any, BinaryIO
 
-from pith import settings, tools
+from pith import process, settings, tools
 from pith.engine import Engine
 from pith.errors import BadSettings
 from pith.reply.voice import Voice
 from pith.settings.places import store_directory
 from pith.store import Store
+from pith.tools import warming
 from pith.tools.budget import Seat, seat_together
 
 Message = dict[str, Any]
@@ -33,7 +34,9 @@ _GRACE = 2
 def main() -> None:
     wire = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # Whatever a library prints stays off the wire.
-    tools.warm()
+    warming.network()
+    warming.pages()
+    process.settle()
     asyncio.run(Server(wire).serve())
     os._exit(0)  # Pi waits for this process, and nothing is left that needs an orderly end.
 

@@ -1,5 +1,7 @@
 """Parsing that never holds up the event loop: ordinary pages in a thread, the rest in a process that can be killed."""
 
+import asyncio
+
 import msgspec
 
 from pith import errors, formats
@@ -24,6 +26,7 @@ _FAILED = "The file crashed its parser: it is damaged, or needs too much memory.
 class Parser:
     def __init__(self, workers: Children) -> None:
         self._workers = workers
+        self._threads = asyncio.Semaphore(2)  # More would only hold more trees in memory at once.
 
     async def parse(self, body: bytes, url: str, content_type: str = "", *, raw: bool = False) -> Document:
         kind = formats.identify(body, url, content_type)
@@ -32,7 +35,8 @@ class Parser:
     async def parse_as(self, body: bytes, url: str, kind: Kind) -> Document:
         if _is_heavy(body, kind):
             return await self._in_worker(body, url, kind)
-        return await in_thread(lambda: formats.parse(body, url, kind))
+        async with self._threads:
+            return await in_thread(lambda: formats.parse(body, url, kind))
 
     async def _in_worker(self, body: bytes, url: str, kind: Kind) -> Document:
         async with self._workers.run() as worker:

@@ -1,21 +1,16 @@
 """The tools, each defined once, and the one way in which every host runs them."""
 
-import gc
-import threading
 import traceback
 from dataclasses import replace
-from functools import cache
-from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from pith import formats
 from pith.engine import Engine
 from pith.errors import BadSettings, InvalidArgument, PithError
 from pith.reply.voice import Voice
 from pith.settings import Settings, keys, packages
 from pith.text import KB, nbytes, one_line, shorten
-from pith.tools import arguments
+from pith.tools import arguments, warming
 from pith.tools.base import Context, Prompt, Reply, Tool
 from pith.tools.bsearch import BSearch
 from pith.tools.budget import Seat
@@ -23,7 +18,7 @@ from pith.tools.core import FetchContent, GetSearchContent, WebSearch
 from pith.tools.keenable import KeenableFetch, KeenableSearch
 from pith.tools.tavily import TavilySearch
 
-__all__ = ["TOOLS", "Prompt", "Reply", "declaration", "declared", "explain", "run", "warm"]
+__all__ = ["TOOLS", "Prompt", "Reply", "declaration", "declared", "explain", "run"]
 
 TOOLS: dict[str, type[Tool]] = {
     tool.name: tool
@@ -70,7 +65,7 @@ async def run(
             settings, tool = call.settings, _parse(name, given, voice)
             tool.claim(seat, settings)
             if getattr(tool, "query", ""):
-                warm_ranking()
+                warming.in_background(warming.ranking)
             reply = await tool.run(Context(call, seat, voice, prompt))
     except Exception as error:
         reply = Reply(shorten(explain(error), _LONGEST_ERROR), is_error=True)
@@ -86,18 +81,6 @@ def explain(error: Exception) -> str:
     frame = traceback.extract_tb(error.__traceback__)[-1]
     place = f"{Path(frame.filename).name}:{frame.lineno}"
     return f"pith hit a bug ({type(error).__name__} at {place}). Try another source, and please report it."
-
-
-def warm() -> None:
-    """Load what nearly every call needs, while a server has nothing better to do."""
-    formats.extract("<p>pith</p>", media_type="text/html")
-    gc.freeze()  # What is loaded by now stays, so the collector need not look at it again.
-
-
-@cache
-def warm_ranking() -> None:
-    """Load the ranker while the network is busy."""
-    threading.Thread(target=lambda: import_module("pith.passages").warm(), daemon=True).start()
 
 
 def _parse(name: str, given: object, voice: Voice) -> Tool:
