@@ -19,6 +19,8 @@ from tests.support.providers import Hit, body
 ADDRESS = "93.184.216.34"
 HOSTS = ("site.example", "mcp.exa.ai", "github.com", "api.github.com", "raw.githubusercontent.com")
 QUESTION = "what does it cost and how is it set up?"
+_TENFOLD = 9
+"""A query ends in a digit that picks its results. This one picks long ones."""
 
 
 @dataclass
@@ -49,7 +51,7 @@ class World:
             self.pages[name] = [self._serve(f"{name}/{at}", page, "text/html") for at, page in enumerate(chosen)]
             sizes.append(f"{name} {sum(map(len, chosen)) // len(chosen) // 1024} KB")
         self.long = self._serve("long", max(pages[:1000], key=lambda page: len(_markdown(page))), "text/html")
-        texts = [text[:25_000] for text in map(_markdown, pages[700:1100]) if len(text) > 20_000]
+        self.texts = texts = [text[:25_000] for text in map(_markdown, pages[700:1100]) if len(text) > 20_000]
         self.hits = [
             Hit(url, f"Result {at}", text)
             for at, (url, text) in enumerate(zip(self.pages["ordinary"], texts, strict=False))
@@ -79,8 +81,10 @@ class World:
             "A page of ten times the usual size": pages("fetch", "huge"),
             "An ordinary page, with a question": pages("ask", "ordinary"),
             "A follow-up by question": pages("ask again", "large"),
+            "The same, on a page of ten times the usual size": pages("ask again", "huge"),
             "A follow-up by offset": lambda n: Job("offset", [self.fresh(self.long)]),
             "A search": lambda n: Job("search", [f"{QUESTION} {n % 7}"]),
+            "A search of ten times the usual size": lambda n: Job("search", [f"{QUESTION} {_TENFOLD}"]),
             "A search that reads its results": lambda n: Job("search and read", [f"{QUESTION} {n % 7}"]),
             "A file on GitHub": lambda n: Job(
                 "fetch", [f"https://github.com/o/r{next(self._serial)}/blob/main/decoder.py"]
@@ -99,6 +103,9 @@ class World:
         call = seen.json["params"]
         first = int(call["arguments"]["query"][-1]) * 3
         hits = [Hit(self.fresh(hit.url), hit.title, hit.text) for hit in self.hits[first : first + 5]]
+        if first == _TENFOLD * 3:
+            tenfold = ("\n\n".join(self.texts[at::5][:10]) for at in range(5))
+            hits = [Hit(self.fresh(self.long), "Long", text) for text in tenfold]
         if "advanced" in call["name"]:
             return Reply(body(seen, hits), type="text/event-stream")
         text = "\n\n---\n\n".join(f"Title: {hit.title}\nURL: {hit.url}\nText: {hit.text}" for hit in hits)
