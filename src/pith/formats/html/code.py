@@ -8,25 +8,33 @@ from turbohtml import Element, Node, Text
 from pith.text import clean
 
 GUTTERS = frozenset(
-    """blob-num code-line-number crayon-nums gutter hljs-ln-numbers line-number line-numbers-rows linenodiv lineno
-    linenos linenumber ln lnt react-syntax-highlighter-line-number rouge-gutter CodeMirror-gutter-wrapper
-    CodeMirror-linenumber cm-gutters urvanov-syntax-highlighter-nums""".split()
+    """blob-num code-line-number crayon-nums gutter hljs-ln-numbers line-number line-numbers-rows line-numbers-wrapper
+    linenodiv lineno linenos linenumber ln lnt pre-numbering react-syntax-highlighter-line-number rouge-gutter
+    CodeMirror-gutter-wrapper CodeMirror-linenumber cm-gutters urvanov-syntax-highlighter-nums""".split()
 )
 _CONTROLS = frozenset(["copy-button", "copybtn", "sr-only", "ttc", "twoslash-popup-container", "tooltip"])
-_COMMAND = re.compile(r"\s*(?:cop[yi]|content_copy|run|edit|try|show|hide|expand|toggle|复制|複製|コピー)", re.I).match
+COMMAND = re.compile(r"\s*(?:cop[yi]|content_copy|run|edit|try|show|hide|expand|toggle|复制|複製|コピー)", re.I).match
 _LINE_CLASSES = frozenset(["line", "code-line", "token-line", "cm-line", "ec-line", "giallo-l"])
 _LINE_TAGS = frozenset(["div", "p", "li", "tr", "pre"])
 _NEEDS_CARE = ", ".join(
-    [*_LINE_TAGS, "br", "button", "[data-line]", *(f".{name}" for name in GUTTERS | _CONTROLS | _LINE_CLASSES)]
+    [
+        *_LINE_TAGS,
+        "br, button, [data-line], [style*=block], [style*=user-select], .code-snippet__js > code",
+        *(f".{name}" for name in GUTTERS | _CONTROLS | _LINE_CLASSES),
+    ]
 )
+_BLOCK_STYLE = re.compile(r"display: ?block").search
+_UNSELECTABLE = re.compile(r"user-select: ?none").search
 _NAMED_LANGUAGE = re.compile(
-    r"(?:^|\s)(?:language-|lang-|highlight-(?:source-|text-)?|brush: ?|sourceCode |mw-highlight-lang-|sp-lang-|src-)"
+    r"(?:^|\s)(?:language-|lang[-:]|highlight-(?:source-|text-)?|brush: ?|sourceCode |mw-highlight-lang-|sp-lang-|src-)"
     r"(?!sourceCode)([A-Za-z][\w+#-]{0,19})(?![^\s;])"
 )
-_BARE_LANGUAGES = frozenset(
-    """bash c cpp csharp css diff elixir go haskell html java javascript js json kotlin lua perl php python r ruby rust
-    scala sh shell sql swift toml ts typescript xml yaml""".split()
+LANGUAGES = frozenset(
+    """bash c cpp csharp css dart diff dockerfile elixir go graphql haskell html ini java javascript js json jsx kotlin
+    lua makefile nginx perl php powershell python r ruby rust scala scss sh shell sql swift toml ts tsx typescript xml
+    yaml""".split()
 )
+_LANGUAGE_ATTRIBUTES = "data-language", "data-lang", "language", "data-enlighter-language", "data-code-language"
 _NO_LANGUAGE = frozenset(["default", "none", "text", "plain", "plaintext", "nohighlight", "auto", "undefined", "txt"])
 _WORD = re.compile(r"[\w+#-]{1,20}").fullmatch
 
@@ -94,15 +102,23 @@ def _by_line(root: Element) -> str:
 def _is_line(node: Node | int) -> bool:
     if not isinstance(node, Element):
         return False
-    return node.tag in _LINE_TAGS or node.attr("data-line") is not None or not _LINE_CLASSES.isdisjoint(_classes(node))
+    return (
+        node.tag in _LINE_TAGS
+        or node.attr("data-line") is not None
+        or not _LINE_CLASSES.isdisjoint(_classes(node))
+        or _BLOCK_STYLE(node.attr("style") or "") is not None
+        or (node.tag == "code" and node.matches(".code-snippet__js > code"))  # WeChat.
+    )
 
 
 def _is_furniture(element: Element) -> bool:
-    names = _classes(element)
+    names, style = _classes(element), element.attr("style") or ""
+    may_be_gutter = not GUTTERS.isdisjoint(names) or (_UNSELECTABLE(style) is not None and bool(element.text.strip()))
     return (
-        (element.tag == "button" and _COMMAND(element.text[:100]) is not None)
+        (element.tag == "button" and COMMAND(element.text[:100]) is not None)
         or not _CONTROLS.isdisjoint(names)
-        or (not GUTTERS.isdisjoint(names) and is_gutter(element))
+        or (may_be_gutter and is_gutter(element))
+        or ("inline-block" in style and element.text == "\n")  # Prism props an empty line open with this.
     )
 
 
@@ -131,20 +147,18 @@ def _classes(element: Element) -> list[str]:
 def language(element: Element) -> str:
     """The language that the block, its `code` element or one of its wrappers declares."""
     inner = element.find("code")
-    wrappers = [node for node in islice(element.ancestors, 6) if isinstance(node, Element)]
+    wrappers = [node for node in islice(element.ancestors, 8) if isinstance(node, Element)]
     for distance, node in enumerate([inner or element, element, *wrappers]):
         names = node.attr("class") or ""
         if distance > 3 and "highlight" not in names and "language-" not in names:
             continue
-        declared = node.attr("data-language") or node.attr("data-lang") or node.attr("language") or ""
+        declared = next(filter(None, map(node.attr, _LANGUAGE_ATTRIBUTES)), "")
         if node.tag in ("html", "body"):
             break
         if named := _NAMED_LANGUAGE.search(names):
             declared = named[1]
         elif not declared and (distance < 2 or "highlight" in names):
-            declared = (
-                next((name for name in [*names.split(), node.attr("lang")] if name in _BARE_LANGUAGES), None) or ""
-            )
+            declared = next((name for name in [*names.split(), node.attr("lang")] if name in LANGUAGES), None) or ""
         if _WORD(declared):
             return "" if declared.lower() in _NO_LANGUAGE else declared.lower()
     return ""

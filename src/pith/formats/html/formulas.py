@@ -30,28 +30,34 @@ _MATHML_LISTS = {
 def read(element: Element) -> tuple[str, str] | None:
     """The TeX and the Markdown of a formula by KaTeX, MathJax, MediaWiki or Sphinx, or in MathML."""
     math = element if element.tag == "math" else element.find("math")
-    tex = fold(_source(element, math))
+    number = element.select_one(".eqno") if element.tag == "div" else None
+    tex = fold(_source(element, math, number.text if number else ""))
     if not tex:
         return None
     is_display = (
         element.tag == "div"
+        or element.attr("display-mode") is not None
         or tex.startswith(("\\[", "$$"))
         or any(map(element.has_class, _DISPLAY_CLASSES))
         or (math is not None and math.attr("display") == "block")
     )
     if delimited := _DELIMITED.fullmatch(tex):
         tex = delimited[delimited.lastindex or 0].strip()
+    if number:
+        tex += rf" \tag{{{fold(number.text).strip('()¶#')}}}"
     return tex, f"$${tex}$$" if is_display else f"${tex}$"
 
 
-def _source(element: Element, math: Element | None) -> str:
+def _source(element: Element, math: Element | None, number: str) -> str:
     if math is not None:
         annotation = math.select_one("annotation[encoding*=tex i]")
         return annotation.text if annotation else math.attr("alttext") or _from_mathml(math, 0)
     if image := element if element.tag == "img" else element.find("img"):
         return image.attr("alt") or "" if not element.text.strip() else ""
-    text = element.text.strip()
-    is_tex = element.tag == "tex-math" or text.startswith(("\\(", "\\[", "\\begin", "$"))
+    if stripped := element.select_one(".katex-mathml"):  # CSDN removes the MathML tags, which leaves the TeX last.
+        return stripped.text.strip().rpartition("\n")[2]
+    text = element.text.replace(number, "", 1).strip()
+    is_tex = element.tag in ("tex-math", "embed-katex") or text.startswith(("\\(", "\\[", "\\begin", "$"))
     return element.attr("data-latex") or element.attr("data-tex") or (text if is_tex else "")
 
 

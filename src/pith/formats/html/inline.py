@@ -8,10 +8,12 @@ from pith.text import clean
 Wrap = Callable[[str], str]
 
 # Only what a renderer would take for markup is escaped, so `snake_case`, `2 * 3` and `a[0]` cost nothing extra.
+_MARKUP_IN_TEX = re.compile(r"`|<(?=[A-Za-z/!?][^<>]{0,200}>)|\](?=\()|&(?=#?\w{1,32};)")
 _MARKUP = re.compile(
-    r"`|<(?=[A-Za-z/!?][^<>]{0,200}>)|\](?=\()|&(?=#?\w{1,32};)"
-    r"|\*(?=[^\s*][^*]{0,200}(?<!\s)\*|\*[^\s*][^*]{0,200}(?<!\s)\*)|_(?<!\w_)(?=_?[^\s_][^_]{0,200}_{1,2}(?!\w))"
+    _MARKUP_IN_TEX.pattern
+    + r"|\*(?=[^\s*][^*]{0,200}(?<!\s)\*|\*[^\s*][^*]{0,200}(?<!\s)\*)|_(?<!\w_)(?=_?[^\s_][^_]{0,200}_{1,2}(?!\w))"
 )
+_TEX = re.compile(r"(\\\(.{1,300}?\\\)|\\\[.{1,300}?\\\]|\$\$[^$]{1,900}\$\$|\$[^\s$][^$]{0,300}(?<!\s)\$)", re.S)
 _OPENS_BLOCK = re.compile(r"#{1,6}(?: |$)|[-+*](?: |$)|>|~~~|[-=_* ]+$|\[[^\]]{1,99}\]:|\d{1,9}(?=[.)](?: |$))").match
 _BACKTICKS = re.compile(r"`+").findall
 
@@ -27,9 +29,11 @@ def fold(text: str) -> str:
 
 
 def escape(text: str) -> str:
-    if "*" in text or "_" in text or "`" in text or "<" in text or "](" in text or "&" in text:
-        return _MARKUP.sub(r"\\\g<0>", text)
-    return text
+    """Formulas that are left in the text for a script to typeset keep their `_` and `*`."""
+    if not ("*" in text or "_" in text or "`" in text or "<" in text or "](" in text or "&" in text):
+        return text
+    parts = enumerate(_TEX.split(text) if "$" in text or "\\" in text else [text])
+    return "".join([(_MARKUP_IN_TEX if at % 2 else _MARKUP).sub(r"\\\g<0>", part) for at, part in parts])
 
 
 def escape_opening(line: str) -> str:

@@ -1,5 +1,6 @@
 """One walk over the tree, which cuts it into blocks. What a given element means is up to its handler."""
 
+from bisect import bisect_left
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
@@ -18,8 +19,9 @@ MAX_DEPTH = 400
 """A level costs at most two of Python's 1,000 stack frames, so a handler must call `descend` itself."""
 
 INLINE = frozenset(
-    """a abbr acronym b bdi bdo big br cite code data del dfn em font i img input ins kbd label mark math nobr picture q
-    ruby s samp small source span strike strong sub sup tex-math time tt u var wbr""".split()
+    """a abbr acronym b bdi bdo big br cite code data del dfn em embed-katex font i img input ins kbd label mark math
+    math-renderer mjx-container nobr picture q ruby s samp small source span strike strong sub sup tex-math time tt u
+    var wbr""".split()
 )
 
 Handler = Callable[["Reader", Element], None]
@@ -120,7 +122,7 @@ class Reader:
         # Styled elements that touch, such as a row of tags, are set apart by their style sheet.
         if touches_element and self.run.ends_in_word() and element.tag in ("span", "a", "label", "time"):
             after = next(element.strings, "")
-            if len(after) > 1 and after[0].isalnum():
+            if len(after) > 1 and after[0].isalnum() and not _splits_word(element, self.run.pending, after):
                 self.run.write(" ")
 
     def flush(self) -> None:
@@ -146,3 +148,23 @@ class Reader:
         self.blocks.append(block)
         self.places.append(self.place)
         self.place = Place()
+
+    def insert(self, additions: dict[int, Block], first_box: int, first_id: int) -> None:
+        """Put new blocks before those at the given indexes. Boxes and ids from the given ones on move to match."""
+        indexes = sorted(additions)
+        first = indexes[0]
+        moved = list(enumerate(zip(self.blocks[first:], self.places[first:], strict=True), first))
+        del self.blocks[first:], self.places[first:]
+        for at, (block, place) in moved:
+            self.blocks += [additions[at], block] if at in additions else [block]
+            self.places += [Place(place.box), place] if at in additions else [place]
+        for box in self.boxes[first_box:]:
+            box.start += bisect_left(indexes, box.start)
+            box.end += bisect_left(indexes, box.end)
+        self.ids[first_id:] = [(name, at + bisect_left(indexes, at)) for name, at in self.ids[first_id:]]
+
+
+def _splits_word(element: Element, before: list[str], after: str) -> bool:
+    """Word processors cut a paragraph into spans anywhere, even in the middle of a word."""
+    is_mid_word = bool(before) and before[-1][-1].isalpha() and after[0].islower()
+    return is_mid_word and element.tag == "span" and element.closest("p, a") is not None

@@ -29,7 +29,7 @@ def _if_shut(element: Element) -> Handler | None:
 
 
 def _if_gutter(element: Element) -> Handler | None:
-    return _skip if element.closest("table, .highlight") and code.is_gutter(element) else None
+    return _skip if element.closest("table, .highlight, .line-numbers-mode") and code.is_gutter(element) else None
 
 
 def _if_listing(element: Element) -> Handler | None:
@@ -50,7 +50,8 @@ _BY_TAG: dict[str, Handler] = _each(
         "br": spans.line_break,
         "img": spans.image,
         "input": spans.checkbox,
-        "math tex-math mjx-container": spans.formula,
+        "cite": spans.citation,
+        "math tex-math mjx-container math-renderer embed-katex": spans.formula,
         "h1 h2 h3 h4 h5 h6": structure.heading,
         "dt": structure.term,
         "dd": structure.definition,
@@ -74,13 +75,20 @@ _BY_ROLE: dict[str, Handler] = _each(
 )
 _BY_CLASS: dict[str, Chooser] = _each(
     {
-        "katex katex-display math arithmatex mwe-math-element latex": _on("div span img p", spans.formula),
+        "katex katex-display math arithmatex mwe-math-element latex ztext-math": _on("div span img p", spans.formula),
         "admonition theme-admonition markdown-alert callout admonitionblock": _on("div aside section", structure.quote),
-        "note tip warning caution important": _on("div aside", structure.quote),
-        "admonition-title markdown-alert-title callout-title": _on("div p span", spans.styled("bold")),
+        "note tip warning caution important notecard custom-block": _on("div aside", structure.quote),
+        "alert-info alert-warning alert-danger starlight-aside": _on("div aside", structure.quote),
+        "msg": _on("aside", structure.quote),
+        "footnote footnote-definition": _on("aside div", structure.footnote),
+        "admonition-title markdown-alert-title callout-title custom-block-title": _on(
+            "div p span", spans.styled("bold")
+        ),
         "memproto member-signature": _on("div", structure.signature),
-        "MathJax_Preview viewcode-link mw-editsection mw-cite-backlink": _on("span a", _skip),
+        "MathJax_Preview viewcode-link test-arrow mw-editsection mw-cite-backlink msg-symbol": _on("span a", _skip),
+        "material-icons material-symbols-outlined": _on("span i", _skip),
         "fragment syntaxhighlighter js-file-line-container CodeMirror-code cm-content w3-code": _if_listing,
+        "view-lines ace_text-layer crayon-pre urvanov-syntax-highlighter-pre": _on("div", structure.preformatted),
         " ".join(code.GUTTERS): _if_gutter,
     }
 )

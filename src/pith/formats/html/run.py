@@ -32,6 +32,7 @@ class Run:
         """A short cut for a style that holds nothing but text."""
         core = fold(text)
         self.add(text, _spaced_like(text, wrap(escape(core))) if core else text)
+        self._mend(len(self.markdown) - 1)
 
     def open(self, style: str, wrap: Wrap) -> bool:
         """Start a style, unless it is open already or this is code, which has no markup."""
@@ -92,8 +93,8 @@ class Run:
 
     def _break_styles(self) -> None:
         for style, (start, wrap) in reversed(self.styles.items()):
-            self._apply(start, wrap)
             self.styles[style] = 0, wrap
+            self._apply(start, wrap)
 
     def _settle(self) -> None:
         text = "".join(self.pending)
@@ -105,10 +106,20 @@ class Run:
         markdown = self.markdown
         inner = "".join(markdown[start:])
         if core := fold(inner):
-            wrapped = _spaced_like(inner, wrap(core))
-            if start and wrapped[0] in "`*" and markdown[start - 1].endswith(wrapped[0]):
-                markdown[start - 1], wrapped = _join_spans(markdown[start - 1], wrapped)
-            markdown[start:] = [wrapped]
+            markdown[start:] = [_spaced_like(inner, wrap(core))]
+            self._mend(start)
+
+    def _mend(self, at: int) -> None:
+        """Keep a span from fusing with what it touches, unless an open style will come between them."""
+        if not at or (end := self.markdown[at - 1][-1:]) not in ("`", "*", "!", "\\"):
+            return
+        left, right = self.markdown[at - 1 : at + 1]
+        if any(start == at for start, _ in self.styles.values()):
+            return
+        if end + right[:1] in ("``", "**"):
+            self.markdown[at - 1 : at + 1] = _join_spans(left, right)
+        elif end + right[:1] in ("![", "\\[", "\\`", "\\*"):
+            self.markdown[at - 1] = f"{left[:-1]}\\{end}"
 
 
 def _spaced_like(inner: str, wrapped: str) -> str:

@@ -1,6 +1,7 @@
 """Handlers for the elements of running text."""
 
 import re
+from itertools import islice
 
 from turbohtml import Element, Text
 
@@ -109,10 +110,30 @@ def line_break(reader: Reader, element: Element) -> None:
 def image(reader: Reader, element: Element) -> None:
     reader.place.images += 1
     alt = inline.fold(element.attr("alt") or "")
-    if len(alt) < 3 and not alt.isascii():  # An emoji.
+    if not alt or _is_fallback(element):
+        return
+    if element.attr("eeimg"):  # Zhihu's formulas.
+        formula(reader, element)
+    elif len(alt) < 3 and not alt.isascii() and not alt.isalnum():  # An emoji.
         reader.run.write(alt)
-    elif alt and not alt.startswith("data:") and reader.kind != "heading":
+    elif not alt.startswith("data:") and reader.kind != "heading":
         reader.run.add(" ", f" [image: {inline.escape(alt.replace('[', '(').replace(']', ')'))}] ")
+
+
+def _is_fallback(image: Element) -> bool:
+    """Whether this is the `noscript` copy of an image that loads lazily."""
+    wrapper = image.parent
+    if not (isinstance(wrapper, Element) and wrapper.tag == "noscript"):
+        return False
+    beside = (*islice(wrapper.previous_siblings, 2), *islice(wrapper.next_siblings, 2))
+    return any(isinstance(node, Element) and node.attr("alt") == image.attr("alt") for node in beside)
+
+
+def citation(reader: Reader, element: Element) -> None:
+    """Forums open a quotation with "Ann wrote:", on a line that only their style sheet ends."""
+    reader.descend(element)
+    if element.text.endswith((":", "：")):
+        reader.run.write(" ")
 
 
 def checkbox(reader: Reader, element: Element) -> None:

@@ -54,9 +54,22 @@ def definition(reader: Reader, element: Element) -> None:
 def items(reader: Reader, element: Element) -> None:
     margin = reader.margin
     outer, margin.number = margin.number, _number(element, "start", 1) if element.tag == "ol" else None
+    if _follows_item(element):
+        around = margin.enter("", "  " if outer is None else " " * len(f"{outer - 1}. "))
+        margin.level += 1
+        reader.descend(element)
+        margin.leave(around)
+        margin.number = outer
+        return
     reader.descend(element)
     margin.number = outer
     margin.set_apart()
+
+
+def _follows_item(sublist: Element) -> bool:
+    """Editors often put a nested list after its item, rather than inside it."""
+    before = next((node for node in sublist.previous_siblings if isinstance(node, Element)), None)
+    return before is not None and before.tag == "li"
 
 
 def item(reader: Reader, element: Element) -> None:
@@ -72,6 +85,21 @@ def item(reader: Reader, element: Element) -> None:
     if reader.run.is_started:
         reader.flush()
     margin.leave(outer)
+
+
+def footnote(reader: Reader, element: Element) -> None:
+    """One that is no list item, and so spells out its own label."""
+    label = reader.footnotes.get(element.attr("id") or "")
+    if not label:
+        reader.descend(element)
+        return
+    spelled = element.select_one(".label, .footnote-definition-label, a[href^='#'] > sup")
+    if spelled and spelled.text.strip("[] ") == label:
+        spelled.extract()
+    outer = reader.margin.enter(f"[^{label}]: ", "    ")
+    reader.descend(element)
+    reader.flush()
+    reader.margin.leave(outer)
 
 
 def _number(element: Element, name: str, default: int) -> int:
@@ -140,8 +168,8 @@ def table(reader: Reader, element: Element) -> None:
             caption.box = reader.box
         reader.ids[id_count:] = [(name, min(at, first)) for name, at in reader.ids[id_count:]]
         reader.emit("table", *tables.write(grid, rows, count))
-    elif count:
-        tables.label_cells(grid, count)
+    elif count and (labels := tables.label_cells(grid, count)):
+        reader.insert(labels, box_count, id_count)
 
 
 def row(reader: Reader, element: Element) -> None:
@@ -154,6 +182,9 @@ def cell(reader: Reader, element: Element) -> None:
     start, rows, reader.rows = len(reader.blocks), reader.rows, None
     reader.descend(element)
     reader.flush()
+    if len(reader.blocks) == start and rows and rows[-1]:
+        reader.run.write(tables.icon(element))
+        reader.flush()
     reader.rows = rows
     if rows:
         rows[-1].append(tables.Cell(element, start, reader.blocks[start:]))

@@ -7,11 +7,14 @@ import msgspec
 from turbohtml import Element
 
 from pith.document import Block
+from pith.formats.html.inline import fold
 
 MAX_GROWTH = 30
 """Merged cells are repeated. A table that this would make so many times larger is written as prose instead."""
 _LAYOUT_BLOCKS, _LAYOUT_CELL = 12, 600
 """Without headings, a cell with more blocks, or more characters in several blocks, is a column of the page."""
+_ICON_NAME = 25  # Characters.
+_ICON_CLASS = re.compile(r"\b(?:fa|bi|icon|lucide|octicon)-(?:(check|tick)|times|xmark|x|cross)\b").search
 _NUMBER = re.compile(r"\s*(\d{1,5})").match
 
 
@@ -141,14 +144,31 @@ def _markdown(cell: Cell | None) -> str:
     return markdown[1:] if opens_block else markdown
 
 
-def label_cells(slots: Grid, count: int) -> None:
-    """In a table that must be written as prose, put its column's heading before each value."""
-    names = headings(slots, count)
+def label_cells(slots: Grid, count: int) -> dict[int, Block]:
+    """In a table that must be written as prose, put its column's heading before each value.
+
+    Code and lists need it on a line of its own. Those lines are returned, by the index of the block that they precede.
+    """
+    names, lines = headings(slots, count), {}
     seen = {id(cell) for row in slots[:count] for cell in row}
     for row in slots[count:]:
-        for name, cell in zip(names, row, strict=True):
+        for name, heading, cell in zip(names, slots[count - 1], row, strict=True):
             if cell and cell.blocks and id(cell) not in seen and 0 < len(name) < 100:
                 seen.add(id(cell))
                 first = cell.blocks[0]
                 if first.kind == "paragraph":
                     first.markdown = f"{name}: {first.markdown}"
+                elif first.kind != "heading" and heading and heading.blocks:
+                    lines[cell.start] = Block("paragraph", f"{name}:", f"{heading.blocks[0].text}:")
+    return lines
+
+
+def icon(cell: Element) -> str:
+    """What a cell without text says by an icon: its name for screen readers, or else a tick or a cross."""
+    for element in cell.select("span, i"):
+        name = fold(element.attr("aria-label") or element.attr("title") or element.text)
+        if 0 < len(name) < _ICON_NAME:
+            return name
+        if sign := _ICON_CLASS(element.attr("class") or ""):
+            return "✓" if sign[1] else "✗"
+    return ""

@@ -4,9 +4,8 @@ from itertools import islice
 
 from turbohtml import Element, Node
 
-LISTS = "[role=tablist], .tabbed-labels"
-_TABS = "[role=tab], .tabbed-labels > label"
-_PANELS = "[role=tabpanel], .tabbed-block"
+LISTS = "[role=tablist], .tabbed-labels, .nav-tabs, .vp-code-group > .tabs"
+_PANELS = "[role=tabpanel], .tabbed-block, .tab-pane, .vp-code-group > .blocks > div"
 
 
 def label_panels(tablists: list[Element]) -> None:
@@ -22,7 +21,7 @@ def label_panels(tablists: list[Element]) -> None:
 
 
 def _move_labels(tablist: Element, panels: list[Element]) -> None:
-    tabs = tablist.select(_TABS)
+    tabs = tablist.select("[role=tab]") or tablist.select("label, button, a")
     if len(tabs) == len(panels) and not tablist.select_one(_PANELS):
         for tab, panel in zip(tabs, panels, strict=True):
             label = Element("b")

@@ -4,7 +4,7 @@ import re
 
 from turbohtml import Element
 
-from pith.formats.html import streamed, tabs
+from pith.formats.html import listings, sheets, streamed, tabs
 
 _NEVER_SHOWN = (
     "head, title, script, style, template, svg, iframe, canvas, video, audio, select, datalist, textarea, noembed,"
@@ -14,7 +14,9 @@ _HIDING_STYLE = re.compile(
     r"(?:^|;)(?:display:none|visibility:(?:hidden|collapse)|(?:left|top|text-indent):-\d{4}|clip:rect\([01](?:px)?,?[01])"
 )
 # A container may have these and still be read: its children set a size, or a script fades it in.
-_FAINT_STYLE = re.compile(r"(?:^|;)(?:(?:font-size|opacity):0(?:\.0+)?(?:px|pt|r?em|%)?|color:transparent)(?:[;!]|$)")
+_FAINT_STYLE = re.compile(
+    r"(?:^|;)(?:(?:font-size|opacity):0(?:\.0+)?(?:px|pt|r?em|%)?|font-size:1px|color:transparent)(?:[;!]|$)"
+)
 _ANIMATED_STYLE = re.compile("transform|transition|animation|background|will-change|filter")
 _NO_ROOM = re.compile(r"(?:^|;)(?:max-)?(?:height|width):[01](?:px)?(?:[;!]|$)")
 HIDING_CLASSES = frozenset(
@@ -23,23 +25,45 @@ HIDING_CLASSES = frozenset(
 )
 _SHOWN_SOMETIMES = re.compile(r":(?:block|flex|inline|grid|table|contents|not-sr)|\bd-\w\w-(?!none)")
 _OPENS = re.compile(
-    r"tab(?!le)|accordion|collaps|spoiler|answer|faq|expand|toggle|panel|read-?more|show-?more|code-?group",
+    r"tab(?!le|ase)|accordion|collaps|spoiler|answer|faq|expand|toggle|panel|read-?more|show-?more|code-?group",
     re.IGNORECASE,
 )
+_CODE_FONT = re.compile("monospace|consolas|menlo|courier")
+_AWAITED = "pre, table, [style*=display], [style*=visibility]"
+_MAX_HIDING_RULES = 50
 _WHOLE_PAGE = 1000  # Characters.
 
 
 def tidy(root: Element) -> None:
-    for element in list(root.iter_elements(("script", "template"))):
+    for element in list(root.iter_elements(("script", "template", "svg"))):
         _keep_content(element)
     streamed.restore(root)
+    hiding = [name for name, style in sheets.sole_rules(root) if _HIDING_STYLE.search(_compact(style))]
     root.remove(_NEVER_SHOWN)
     tabs.label_panels(root.select(tabs.LISTS))
-    _drop_hidden(root)
+    styled = [(element, _compact(element.attr("style") or "")) for element in root.select("[hidden], [style]")]
+    hidden = [element for element, style in styled if _is_hidden(element, style)]
+    if hiding:  # Code and tables that a sheet hides are waiting for a click.
+        found = root.select(", ".join(hiding[:_MAX_HIDING_RULES]))
+        hidden += [element for element in found if not element.matches(_AWAITED) and not element.select_one(_AWAITED)]
+    _drop_hidden(root, hidden)
+    for element, style in styled:
+        if "white-space:pre" in style and element.tag == "div" and _is_code(element, style):
+            element.tag = "pre"
+    for element in list(root.iter_elements("pre")):
+        listings.undress(element)
 
 
-def _drop_hidden(root: Element) -> None:
-    hidden = [element for element in root.select("[hidden], [style]") if _is_hidden(element)]
+def _compact(style: str) -> str:
+    return "".join(style.lower().split())
+
+
+def _is_code(element: Element, style: str) -> bool:
+    """Code that was pasted from an editor has only its style to show for it."""
+    return _CODE_FONT.search(style) is not None and element.find("pre") is None
+
+
+def _drop_hidden(root: Element, hidden: list[Element]) -> None:
     controlled = _controlled(root) if hidden else set()
     largest, most = None, _WHOLE_PAGE
     for element in hidden:
@@ -58,7 +82,7 @@ def _text_size(element: Element) -> int:
 
 
 def _keep_content(element: Element) -> None:
-    """Two things that are content, though they sit in elements that are not: TeX, and a shadow tree."""
+    """Content that sits in elements which are not: TeX, a shadow tree, and the name of an icon in a table."""
     kind = element.attr("type") or ""
     if kind.startswith("math/tex"):
         formula = Element("tex-math", {"class": "display" if "display" in kind else ""})
@@ -66,19 +90,24 @@ def _keep_content(element: Element) -> None:
         element.replace_with(formula)
     elif element.tag == "template" and element.attr("shadowrootmode"):
         element.replace_with(*[node for content in element for node in content])
+    elif element.tag == "svg" and element.closest("td"):
+        title = element.find("title")
+        name = element.attr("aria-label") or (title.text if title else "")
+        element.replace_with(Element("i", {"title": name, "class": element.attr("class") or ""}))
 
 
-def _is_hidden(element: Element) -> bool:
+def _is_hidden(element: Element, style: str) -> bool:
     if element.attr("hidden") not in (None, "until-found"):
         return True
-    style = "".join((element.attr("style") or "").lower().split())
     if _HIDING_STYLE.search(style):
         return True
     if "background" in style and _is_camouflaged(style) and element.select_one("[style], [class]") is None:
         return True
     if "overflow:hidden" in style and "padding" not in style and _NO_ROOM.search(style):
         return True
-    return bool(_FAINT_STYLE.search(style)) and not _ANIMATED_STYLE.search(style) and element.find(True) is None
+    if not _FAINT_STYLE.search(style) or _ANIMATED_STYLE.search(style):
+        return False
+    return element.find(True) is None or not (element.attr("class") or element.select_one("[style], [class]"))
 
 
 def _is_camouflaged(style: str) -> bool:
