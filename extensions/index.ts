@@ -99,9 +99,11 @@ export default function pith(pi: ExtensionAPI): void {
 	}
 
 	// A tool's guidelines reach the prompt only if it is declared before the run, but not every run starts with input.
-	pi.on("input", (_, context) => prepare(context));
+	let prepared: Promise<void> | undefined;
+	pi.on("input", (_, context) => (prepared = prepare(context)));
 	pi.on("before_agent_start", async ({ systemPromptOptions }, context) => {
-		await prepare(context);
+		await (prepared ?? prepare(context));
+		prepared = undefined;
 		if (systemPromptOptions?.skills && !declared.has("keenable_search")) {
 			systemPromptOptions.skills = systemPromptOptions.skills.filter((skill) => !skill.filePath.startsWith(join(root, "skills")));
 		}

@@ -31,10 +31,9 @@ async def _serve() -> None:
         return types.ListToolsResult(tools=[_tool(name) for name in _declared()])
 
     async def call_tool(_: ServerRequestContext, call: types.CallToolRequestParams) -> types.CallToolResult:
-        if call.name not in (offered := _declared()):
-            refusal = types.TextContent(text=f"That tool is not on. Use: {', '.join(offered)}.")
-            return types.CallToolResult(content=[refusal], is_error=True)
-        with overlaps.seat() as seat:
+        if refusal := _refusal(call.name):
+            return types.CallToolResult(content=[types.TextContent(text=refusal)], is_error=True)
+        async with overlaps.seat() as seat:
             reply = await tools.run(
                 engine, call.name, call.arguments or {}, seat=seat, voice=Voice(), conversation=conversation
             )
@@ -54,6 +53,14 @@ def _declared() -> list[str]:
         return tools.declared(settings.load().tools, in_pi=False)
     except BadSettings:
         return tools.declared(("core",), in_pi=False)
+
+
+def _refusal(name: str) -> str:
+    try:
+        offered = tools.declared(settings.load().tools, in_pi=False)
+    except BadSettings as error:
+        return str(error)
+    return "" if name in offered else f"That tool is not on. Use: {', '.join(offered)}."
 
 
 def _tool(name: str) -> types.Tool:

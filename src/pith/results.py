@@ -1,5 +1,6 @@
 """A search, and what it found."""
 
+import re
 from collections.abc import Iterable
 from datetime import date, timedelta
 from typing import Any, Literal
@@ -14,6 +15,9 @@ from pith.text import clean, one_line, shorten, unquoted
 Recency = Literal["day", "week", "month", "year"]
 
 MAX_DOMAINS = 100
+
+_SNIPPET_BREAK = re.compile(r"\[\.\.\.\]|\n\n")
+_WORD = re.compile(r"[^\W_]+")
 
 
 class Query(msgspec.Struct, frozen=True):
@@ -60,15 +64,18 @@ class Result(msgspec.Struct):
     """The page itself, if the search was asked to read its results and could."""
 
     def document(self) -> Document:
-        """The fullest text there is for this result."""
+        """The fullest text there is for this result, after whatever only its shorter texts say."""
         from pith.formats.markdown import to_blocks
 
-        if self.page:
-            return self.page
-        words = self.snippet.split()[:40]
-        is_covered = sum(word in self.text for word in words) >= 0.8 * len(words)
-        source = self.text if is_covered else f"{self.snippet}\n\n{self.text}"
-        return Document(self.url, self.title, to_blocks(source), published=self.published)
+        pieces = [piece.strip() for piece in _SNIPPET_BREAK.split(self.snippet) if piece.strip() not in self.text]
+        blocks = to_blocks("\n\n".join([*_unsaid(pieces, self.text), self.text]) if self.text else self.snippet)
+        for block in blocks:
+            block.anchor = ""  # It would be only a guess at the page's own.
+        if not self.page:
+            return Document(self.url, self.title, blocks, published=self.published)
+        unsaid = set(_unsaid([block.text for block in blocks], "\n".join(block.text for block in self.page.blocks)))
+        extra = [block for block in blocks if block.text in unsaid and block.kind != "heading"]
+        return msgspec.structs.replace(self.page, blocks=extra + self.page.blocks, anchors={}) if extra else self.page
 
 
 class Results(msgspec.Struct):
@@ -84,6 +91,12 @@ class Results(msgspec.Struct):
     provider: str = ""
     id: str = ""
     """Names the stored copy, and starts with `sr_`."""
+
+
+def _unsaid(pieces: list[str], text: str) -> list[str]:
+    """The pieces that have a word which `text` lacks."""
+    known = set(_WORD.findall(text)) if pieces else set()
+    return [piece for piece in pieces if not known.issuperset(_WORD.findall(piece))]
 
 
 def _domain(entry: str) -> str:

@@ -53,6 +53,8 @@ def test_files_standard_input_and_urls_share_one_budget(page, internet):
 
 def test_whole_pages(page, tmp_path):
     assert manual() in pith("read", page, "--budget", 0).stdout
+    (tmp_path / "notes.org").write_text("one\ntwo\nthree\n")
+    assert "from line 2\ntwo\n<" in pith("read", "notes.org#L2-L2", cwd=tmp_path).stdout
     assert "## Section 30" in pith("read", f"{page}#section-30", "--budget", 1500).stdout
     document = json.loads(pith("read", page, "--json").stdout)
     assert (document["title"], document["markdown"], document["blocks"][0]["main"]) == ("Manual 0", manual(), True)
@@ -68,6 +70,7 @@ def test_whole_pages(page, tmp_path):
         (["read", "."], "cannot be read"),
         (["read", "https://a.example/"], "404"),
         (["search", "x", "--provider", "bing"], "Choose from"),
+        (["read", __file__, "--budget", "200"], "Raise --budget"),
         (["show", "sr_0"], "Search again"),
         (["login", "searxng"], "takes no key"),
         (["login", "exa"], "not a key"),
@@ -110,6 +113,8 @@ def test_doctor(providers, monkeypatch):
     assert done.returncode == 1
     assert "FAIL exa: bad key (HTTP 401). Replace the key in EXA_API_KEY." in done.stdout
     assert "FAIL tavily: quota spent" in done.stdout
+    providers.answer("tavily", providers.usual)
+    assert "ok   tavily" in pith("doctor").stdout
     providers.internet.__exit__()
     assert "FAIL proxy: Nothing answers" in pith("doctor").stdout
 

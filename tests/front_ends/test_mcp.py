@@ -1,12 +1,14 @@
 """`pith mcp`, with the official client."""
 
 import asyncio
+import base64
 import os
 import subprocess
 import threading
 
 from mcp import Client, StdioServerParameters
 
+from tests.formats.samples import png
 from tests.support.host import inside, next_offset, search_id
 from tests.support.internet import Reply, hang
 from tests.support.pages import ANSWER, as_html, manual
@@ -62,6 +64,17 @@ def test_overlapping_calls_share_a_turn(internet):
     texts = with_client(lambda client: asyncio.gather(*(text_of(client, "fetch_content", url=url) for url in urls)))
     assert 40 * 1024 < len("".join(texts).encode()) <= 50 * 1024
     assert all(f"Manual {n}" in text for n, text in enumerate(texts))
+
+
+def test_a_wrong_tools_setting_is_named(monkeypatch):
+    monkeypatch.setenv("PITH_TOOLS", "core,tavily")
+    assert "PITH_TOOLS" in with_client(lambda client: client.call_tool("web_search", {"query": "x"})).content[0].text
+
+
+def test_an_image_comes_as_an_image(internet):
+    url = internet.serve("https://d.example/a.png", png())
+    _, image = with_client(lambda client: client.call_tool("fetch_content", {"url": url})).content
+    assert (image.mime_type, base64.b64decode(image.data)) == ("image/png", png())
 
 
 def test_cancelling_closes_the_connection(providers, internet):

@@ -135,6 +135,10 @@ def test_limits_are_named_under_a_memory_cap(internet, answer, limit):
         (" <docs.rs> ", "https://docs.rs"),
         ("localhost:3000", "http://localhost:3000"),
         ("README.md", "README.md"),
+        ("README.md#install", "README.md#install"),
+        ("config.yaml:12", "config.yaml:12"),
+        ("docs.json", "docs.json"),
+        ("example.md/page", "https://example.md/page"),
         ("src/main.py", "src/main.py"),
     ],
 )

@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 from tests.data import ROOT
+from tests.formats.samples import png
 from tests.support.host import footer, inside, next_offset, search_id
 from tests.support.internet import hang
 from tests.support.pages import ANSWER, as_html, manual
@@ -94,6 +95,12 @@ def test_nearly_right_arguments_get_past_the_host(pi, providers):
     given = {"query": "timeout", "numResults": "99", "domainFilter": '["site2.example"]', "recencyFilter": None}
     assert "[1] Guide 2" in pi.run([("web_search", given)])[0]["text"]
     assert providers.seen("exa")[0].json["params"]["arguments"]["numResults"] == 20
+
+
+def test_an_image_reaches_the_model(pi, internet):
+    result = pi.call("fetch_content", url=internet.serve("https://d.example/a.png", png()))
+    assert (result["content"][1]["type"], result["content"][1]["mimeType"]) == ("image", "image/png")
+    assert "data:image/png;base64," in json.dumps(pi.model.requests[-1])
 
 
 def test_pith_adds_little_to_a_request(start_pi):

@@ -22,6 +22,8 @@ from tests.support.providers import Hit, body
         ("<strong>Q</strong>&amp;A &#8211; it&#x27;s", "Q&A – it's"),
         ("Vec<String> and the <b> element", "Vec<String> and the <b> element"),
         ("write `<b>x</b> &amp;`", "write `<b>x</b> &amp;`"),
+        ("return <p><span>{name}</span></p>;", "return <p><span>{name}</span></p>;"),
+        ("<b>Centre</b> a <span> in <div></div>", "Centre a <span> in <div></div>"),
         ("?a=1&copy=2", "?a=1&copy=2"),
         ("red\x1b[31m&#27;\u202e text", "red text"),
     ],
@@ -81,9 +83,28 @@ def test_recency_is_applied_locally_or_said_not_to_be(providers, monkeypatch):
     assert "not applied to undated results" in found.notes[0]
 
 
+def test_a_path_goes_to_a_provider_that_takes_one_and_dropped_results_are_mentioned(call, providers):
+    text = call("web_search", query="timeout", domainFilter=["site1.example/other"]).text
+    assert "found 5, but none passed the filters" in text
+    assert providers.seen("exa")[0].json["params"]["arguments"]["includeDomains"] == ["site1.example/other"]
+    assert [providers.seen("tavily")[0].json[name] for name in ("include_domains", "max_results")] == [
+        ["site1.example"],
+        20,
+    ]
+
+
+def test_what_only_the_snippet_says_is_kept():
+    snippet = "The pool has workers. [...] Its limit is 64."
+    assert Result("", snippet=snippet, text="The *pool* has workers.").document().text.splitlines()[::2] == [
+        "Its limit is 64.",
+        "The pool has workers.",
+    ]
+
+
 def test_a_denied_domain_is_never_shown(call, providers, monkeypatch):
     stored = search_id(call("web_search", query="timeout").text)
     monkeypatch.setenv("PITH_DENY", "site2.example")
+    assert "site2.example" not in str(call("tavily_search", query="timeout").details)
     for reply in (call("web_search", query="timeout"), call("get_search_content", searchId=stored, query="timeout")):
         assert "site1.example" in reply.text
         assert "site2.example" not in reply.text

@@ -115,10 +115,11 @@ def test_a_failing_key_command_gives_way_and_is_mentioned(plant, call, providers
 
 
 def test_a_damaged_file_is_named_and_left_alone(plant, call, providers):
-    path = plant("pith/keys.json", '{"exa": "key",')
+    path = plant("pith/keys.json", '{"brave": "key",')
     assert f"{path} is not valid JSON" in call("web_search", query="timeout").text
+    assert not providers.asked()
     assert str(path) in pith("login", "brave", stdin="key").stderr
-    assert path.read_text() == '{"exa": "key",'
+    assert path.read_text() == '{"brave": "key",'
 
 
 @posix_only

@@ -82,6 +82,21 @@ def test_offsets_read_the_copy_that_this_conversation_saw(call, page, internet, 
     assert "past the end" in call("fetch_content", url=page, offset=10**7).text
 
 
+def test_the_offset_after_a_question_reads_the_same_copy_from_the_top(call, page, internet):
+    offset = next_offset(call("fetch_content", url=page, query="rotate credential").text)
+    internet.serve(URL, "gone", status=404)
+    assert inside(call("fetch_content", url=page, offset=offset).text).split("\n")[2] == "# Manual 0"
+    assert call("fetch_content", url=page, offset=0).is_error
+
+
+def test_the_smallest_budget_keeps_its_notices_and_a_usable_url(call, internet):
+    internet.serve("https://docs.example/*", as_html(manual()))
+    url = "https://docs.example/" + "文档" * 16
+    last_lines = footer(call("fetch_content", url=url, query="Neapolitan pizza dough", maxBytes=1024).text)
+    assert "No match" in last_lines
+    assert f'url="{url}"' in last_lines
+
+
 def test_an_offset_works_with_the_url_that_the_reply_cited(call, page, internet):
     offset = next_offset(call("fetch_content", url=internet.serve("https://old.example/", redirect(page))).text)
     assert "afresh" not in call("fetch_content", url=page, offset=offset).text

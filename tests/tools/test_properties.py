@@ -1,5 +1,6 @@
 """What holds for any page and any budget."""
 
+import asyncio
 import re
 
 from hypothesis import given
@@ -83,11 +84,26 @@ def test_a_turn_is_shared_fairly_in_any_order(calls, rng):
 
 
 def test_calls_that_do_not_overlap_do_not_share():
-    overlaps = Overlaps()
-    with overlaps.seat() as slow:
-        with overlaps.seat() as quick:
-            assert quick.limit(Settings()) == 25 * 1024
-            quick.spent = 10 * 1024
-        assert slow.limit(Settings()) == 40 * 1024
-    with overlaps.seat() as later:
-        assert later.limit(Settings()) == 50 * 1024
+    async def limits(overlaps):
+        async with overlaps.seat() as slow:
+            async with overlaps.seat() as quick:
+                shared, quick.spent = quick.limit(Settings()), 10 * 1024
+            left = slow.limit(Settings())
+        async with overlaps.seat() as later:
+            return shared, left, later.limit(Settings())
+
+    assert asyncio.run(limits(Overlaps())) == (25 * 1024, 40 * 1024, 50 * 1024)
+
+
+def test_instant_calls_that_arrive_together_still_share():
+    async def spend(overlaps, turns_late):
+        for _ in range(turns_late):
+            await asyncio.sleep(0)
+        async with overlaps.seat() as seat:
+            seat.spent = seat.limit(Settings())
+            return seat.spent
+
+    async def together(overlaps):
+        return await asyncio.gather(*(spend(overlaps, late) for late in range(8)))
+
+    assert asyncio.run(together(Overlaps())) == [50 * 1024 // 8] * 8

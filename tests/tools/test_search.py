@@ -75,6 +75,17 @@ def test_include_content_reads_the_pages_and_waits_for_no_slow_one(call, provide
     assert {seen.host for seen in internet.requests} == {"mcp.exa.ai", "s0.example", "s1.example", "s2.example"}
 
 
+def test_include_content_keeps_an_answer_that_the_page_has_lost(call, providers, internet):
+    providers.hits = [Hit(internet.serve("https://a.example/", "<h1>Sign in</h1><p>Enter your password."), text=ANSWER)]
+    assert ANSWER in call("web_search", query="rotate credential", includeContent=True).text
+
+
+def test_unfenced_code_stays_as_it_is(call, providers):
+    code = "# retry on timeout\nhandlers[kind](event.data); auto on_timeout = [&](int a) {"
+    providers.hits = [Hit("https://a.example/", text=f"{code}\n\nSee [the timeout guide](docs/timeout.md).")]
+    assert f"{code}\n\nSee the timeout guide." in call("web_search", query="timeout").text
+
+
 def test_chinese_queries_and_results(call, providers):
     filler = "\n\n".join(f"第{n}节介绍项目的历史、作者和许可协议，以及社区的行为准则。" for n in range(400))
     providers.hits = [

@@ -15,9 +15,10 @@ import msgspec
 from pith.document import Document, Mode
 from pith.engine import Engine, is_file
 from pith.errors import InvalidArgument, PithError
+from pith.reply.frame import WARNING
 from pith.reply.voice import ShellVoice
 from pith.results import Query, Recency
-from pith.text import KB, nbytes, one_line, shorten
+from pith.text import nbytes, one_line, shorten
 from pith.tools import pages, warming
 from pith.tools.base import Context, Reply
 from pith.tools.budget import Seat
@@ -136,9 +137,9 @@ async def _show_each(context: Context, opened: list[Opened]) -> None:
     left, replies = context.limit + 1, dict[int, Reply]()
     for at in sorted(range(len(opened)), key=lambda at: len(opened[at].document.markdown)):
         share = replace(context, fixed_limit=max(left // (len(opened) - len(replies)) - 1, 1))
-        if len(opened) > 1 and share.limit < KB // 4:
-            raise InvalidArgument(f"{len(opened)} sources do not fit one budget. Add -q, or raise --budget.")
         replies[at] = await pages.show(share, opened[at])
+        if not replies[at].text.startswith(WARNING) or nbytes(replies[at].text) > share.limit:
+            raise InvalidArgument("The budget has no room for any text. Raise --budget, or name fewer sources.")
         left -= nbytes(replies[at].text) + 1
     for at in sorted(replies):
         _print(replies[at], context)
@@ -146,6 +147,8 @@ async def _show_each(context: Context, opened: list[Opened]) -> None:
 
 def _save(opened: list[Opened], output: Path) -> None:
     bodies = [page.copy.page.body or page.document.image or page.document.markdown.encode() for page in opened]
+    for note in (note for page in opened for note in page.document.notes):
+        click.echo(note, err=True)
     try:
         output.write_bytes(b"\n\n".join(bodies))
     except OSError as error:

@@ -18,7 +18,7 @@ from pith.net import guard, hosts, proxy, urls
 from pith.net.messages import Request
 from pith.providers import Access
 from pith.results import Query
-from pith.searching import accounts
+from pith.searching import Exchange, accounts, search
 from pith.searching.accounts import Account
 from pith.searching.exchange import explain
 
@@ -122,7 +122,7 @@ async def _connection(call: Call, url: URL) -> str:
 async def _search(call: Call, account: Account) -> Finding:
     name, started = account.provider.name, time.monotonic()
     try:
-        found = await call.search(_QUERY, name, timeout=call.settings.timeout)
+        found = await search(_QUERY, Exchange(call.web, call.shelf.store, is_test=True), name, call.settings.timeout)
     except SearchFailed as failure:
         cause = explain(account, failure.causes[name]).partition(": ")[2]
         return Finding(name, cause.replace(", or run: pith doctor", ""), False)

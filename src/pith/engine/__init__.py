@@ -159,7 +159,7 @@ class Call:
 
 def is_file(source: str) -> bool:
     """Whether the command line and the library take what was typed for a local file."""
-    return not urls.is_address(source) or os.path.lexists(source)
+    return not urls.is_address(source) or os.path.lexists(source.partition("#")[0]) or os.path.lexists(source)
 
 
 def _file_content(path: Path | None) -> bytes:

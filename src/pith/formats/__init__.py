@@ -34,8 +34,6 @@ def parse(body: bytes | str, url: str, kind: Kind) -> Document:
 
 def as_sent(kind: Kind) -> Kind:
     """How to show a body without interpreting it."""
-    if kind.format == "image":
-        return kind
     return kind._replace(format="binary" if kind.format in _FROM_BYTES else "plain")
 
 

@@ -17,6 +17,7 @@ _FILE_ENDINGS = frozenset(
     "md mdx pdf php pl png pptx py rb rs rst sh sql svg swift tar tex toml ts tsx txt vue xlsx xml yaml yml zip".split()
 )
 _TRACKING = re.compile(r"(utm_\w+|gclid|fbclid|msclkid|srsltid)=")
+_SITE_NAME = re.compile(r"(www|docs)\.[\w-]+\.")
 _SITES_LIKE_FILES = frozenset({"docs.rs", "lib.rs", "tokio.rs", "serde.rs", "bun.sh", "brew.sh", "astral.sh"})
 
 
@@ -41,7 +42,7 @@ def complete(typed: str) -> str:
     if not bare or _SCHEME.match(typed):
         return typed
     host, port, rest = bare[1].lower(), bare[2], bare[3]
-    is_site = port or rest or host.startswith(("www.", "docs.")) or host in _SITES_LIKE_FILES
+    is_site = "/" in (rest or "").partition("#")[0] or host in _SITES_LIKE_FILES or _SITE_NAME.match(host)
     if not is_site and host.rpartition(".")[2] in _FILE_ENDINGS:
         return typed
     is_local = host == "localhost" or host.startswith("[") or host.replace(".", "").isdigit()

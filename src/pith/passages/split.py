@@ -17,9 +17,12 @@ NONE = -1
 _LONGEST_ANCHOR = 80
 _MOST_SYNONYMS = 3  # Terms in a row share the definition that follows. More than this are only a list.
 _LINK = re.compile(
-    r"(?P<code>`[^`\n]{1,300}+`)|!?\[(?P<label>(?:[^\[\]]|\[[^\[\]]{0,100}+\]){0,500}+)\]"
-    r"\((?:[^()\n]|\([^()\n]{0,200}+\)){0,2000}+\)"
+    r"(?P<code>`[^`\n]{1,300}+`|\\.)|!?\[(?P<label>(?:[^\[\]]|\[[^\[\]]{0,100}+\]){0,500}+)\]"
+    r"\((?P<target>(?:[^()\n]|\([^()\n]{0,200}+\)){0,2000}+)\)"
 )
+_SURE_TARGET = re.compile(r"<?(?:[a-z]+://|mailto:|data:|[/#][^\s/]|\.\.?/|//\w)")
+_RELATIVE_TARGET = re.compile(r'[\w%-]+[./][\w%./#?=&-]*(?: "[^"]*")?')
+_INDEXED = re.compile(r"[\w\])]", re.ASCII)
 _LOOKS_BACK = re.compile(
     r"\(?(?:This|These|That|Those|Such|It|They|Otherwise|Instead|If (?:so|not)|In (?:this|that) case)\b"
 )
@@ -180,4 +183,9 @@ def _is_worth_citing(anchor: str) -> bool:
 
 
 def _without_target(link: re.Match[str]) -> str:
-    return link["code"] or _LINK.sub(_without_target, link["label"])
+    """Unfenced code, such as `handlers[kind](event)`, has the shape of a link and is left alone."""
+    if link["code"]:
+        return link["code"]
+    follows_name = link.start() and _INDEXED.match(link.string, link.start() - 1)
+    is_link = _SURE_TARGET.match(link["target"]) or (not follows_name and _RELATIVE_TARGET.fullmatch(link["target"]))
+    return _LINK.sub(_without_target, link["label"]) if is_link else link[0]

@@ -34,6 +34,8 @@ class Provider(ABC):
     needs_key: ClassVar[bool] = True
     filters_by_date: ClassVar[bool] = False
     """If not, pith filters the dated results itself. It always checks domains itself."""
+    filters_by_path: ClassVar[bool] = False
+    """Whether it takes `github.com/psf` as a domain. If not, it gets the host alone."""
     interval: ClassVar[float] = 0
     """Seconds to leave between requests."""
 

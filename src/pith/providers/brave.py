@@ -23,7 +23,7 @@ class Brave(Provider):
     name = "brave"
     title = "Brave"
     url = "https://api.search.brave.com"
-    filters_by_date = True
+    filters_by_date = filters_by_path = True
 
     def request(self, query: Query, access: Access) -> Request:
         option = query.options.get

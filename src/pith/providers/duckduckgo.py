@@ -16,7 +16,7 @@ class DuckDuckGo(Provider):
     title = "DuckDuckGo"
     url = "https://html.duckduckgo.com"
     takes_key = needs_key = False
-    filters_by_date = True
+    filters_by_date = filters_by_path = True
     interval = 10
 
     def request(self, query: Query, access: Access) -> Request:

@@ -4,7 +4,7 @@ import json
 import re
 from typing import Any
 
-from pith.errors import QuotaSpent, Unreadable
+from pith.errors import Blocked, QuotaSpent, Unreadable
 from pith.net.messages import Request, Response
 from pith.providers.base import Access, Provider, Unsupported
 from pith.results import Query, Result, Results
@@ -24,7 +24,7 @@ class Exa(Provider):
     title = "Exa"
     url = "https://api.exa.ai"
     needs_key = False
-    filters_by_date = True
+    filters_by_date = filters_by_path = True
 
     def request(self, query: Query, access: Access) -> Request:
         search: dict[str, Any] = {"query": query.text, "numResults": query.count}
@@ -42,6 +42,11 @@ class Exa(Provider):
         headers = {"Accept": "application/json, text/event-stream", "x-exa-source": "pith"}
         message = {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": call}
         return Request.post(f"{MCP_URL}?tools={tool}", message, headers)
+
+    def check(self, response: Response, access: Access) -> None:
+        if response.status == 403:  # This is about the content, whatever the key.
+            raise Blocked("it refused this search (HTTP 403)")
+        super().check(response, access)
 
     def parse(self, response: Response, query: Query, access: Access) -> Results:
         if access.key:

@@ -82,7 +82,8 @@ class Keenable(Provider):
             raise failure(response, access)
         page = response.json()
         url, content = page.get("url") or parameters["url"], page["content"].strip("\n")
-        result = Result(url, page.get("title"), page.get("description"), content, page.get("published_at"))
+        description = page.get("description") or ""
+        result = Result(url, page.get("title"), description, f"{description}\n\n{content}", page.get("published_at"))
         result.author, result.indexed = page.get("author"), page.get("acquired_at")
         if parameters.get("prompt"):
             result.text = ""

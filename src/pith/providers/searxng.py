@@ -15,7 +15,7 @@ class SearXNG(Provider):
     name = "searxng"
     title = "SearXNG"
     takes_key = needs_key = False
-    filters_by_date = True
+    filters_by_date = filters_by_path = True
 
     def request(self, query: Query, access: Access) -> Request:
         parameters = {"q": _COMMAND.sub(r'"\g<0>"', with_sites(query)), "format": "json", "time_range": query.recency}

@@ -25,7 +25,7 @@ _CAUSES = {
 async def read(visit: Visit, error: PithError) -> Document:
     """The best copy there is. Without one, `error` is raised again with what else was tried."""
     job, cause = visit.job, _CAUSES.get(type(error), "The site has a server error")
-    found, advice = job.found(), ""
+    found, advice, tried = job.found(), "", ""
     # Behind a proxy, a name that never answered may be a private one. A search result is known not to be.
     is_known = found is not None or not isinstance(error, Unreachable)
     if is_known and job.web.settings.readers != "off" and await _is_public(visit):
@@ -35,11 +35,13 @@ async def read(visit: Visit, error: PithError) -> Document:
             for reader, share in zip(READERS, (0.6, 0.9), strict=True):
                 if document := await _through(reader, job, share):
                     return _noted(document, f"{cause}, so this copy came through {reader.name}, a hosted reader.")
-            advice = f" {' and '.join(reader.name for reader in READERS)} could not read it either."
+            advice = tried = f" {' and '.join(reader.name for reader in READERS)} could not read it either."
     if found and _is_content(found):
-        return _noted(found, f"{cause}, so this is the search provider's text for it, which may be partial or old.")
+        note = f"{cause}, so this is the search provider's text for it, which may be partial or old."
+        return _noted(found, note + tried)
     if visit.scrap:
-        return _noted(visit.scrap, "This is only what the page says without its scripts: the rest needs JavaScript.")
+        note = "This is only what the page says without its scripts: the rest needs JavaScript."
+        return _noted(visit.scrap, note + tried)
     error.args = (f"{error}{advice}",)
     raise error
 

@@ -40,8 +40,8 @@ class Excerpt:
     def write(self, footer: Footer, max_bytes: int, *, skip: Set[int] = frozenset(), is_cut: bool = False) -> Written:
         """`skip` has passages that were shown elsewhere. `is_cut` says that there is more than the sources hold."""
         footer = self._with_verdict(footer)
-        more: dict[str, object] = {"offset": 0} if self._otherwise == "outline" else {"query": "..."}
-        reserved = nbytes(footer.write(max_bytes // 3, LONGEST_AMOUNT, more=more))
+        more: dict[str, object] = {"offset": pages.TOP} if self._otherwise == "outline" else {"query": "..."}
+        reserved = nbytes(footer.write(max_bytes // 2, LONGEST_AMOUNT, more=more))
         headers = self._headers(room := max_bytes - FRAME_SIZE - reserved)
         if len(headers) < len(self.sources):
             return self._best_titles(footer, max_bytes)

@@ -51,11 +51,12 @@ class Footer:
         """As much as fits. `more` has the arguments of the next call, which is the last thing to give way."""
         call = [self.next_call(**more)] if more and self.next_call else []
         files = [f"read {' or '.join(map(str, self.files))}"] if more and self.files else []
-        briefly = [shorten(note, 100) for note in self.notes]
+        briefly = [shorten(note, 120) for note in self.notes if note]
         for notes, details, ways in (
             (self.notes, [*self.facts, *facts], call + files),
             (briefly, [*self.facts, *facts], call + files),
-            (briefly[:2], facts, call),
+            (briefly[:3], facts, call),
+            ([shorten(note, 64) for note in self.notes[:2]], (), call),
             ((), (), call),
         ):
             way_on = f"more: {' or '.join(ways)}" if ways else ""

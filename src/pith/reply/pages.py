@@ -8,6 +8,9 @@ from pith.reply.outline import outline
 from pith.reply.places import Places
 from pith.text import KB, nbytes
 
+TOP = 1
+"""The offset that stands for the beginning. Zero cannot, because models send it when they mean no offset at all."""
+
 _LEAST_TEXT = 16
 _MOST_OUTLINE = 3 * KB
 
@@ -22,6 +25,7 @@ def from_offset(
     with_outline: bool = False,
 ) -> Written:
     """Offsets count the characters of the sources' Markdown, one after another, and one more between sources."""
+    start = 0 if start == TOP else start
     everything = [Places(source.document) for source in sources]
     total = sum(len(places.text) + 1 for places in everything) - 1
     if start and start >= total:

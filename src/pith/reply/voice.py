@@ -5,6 +5,8 @@ import shlex
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from pith.text import clean
+
 
 @dataclass(frozen=True)
 class Voice:
@@ -23,7 +25,8 @@ class ShellVoice(Voice):
     def call(self, tool: str, **arguments: object) -> str:
         (_, subject), *options = arguments.items()
         command = "read" if tool == "fetch_content" else "show"
-        return " ".join(["pith", command, shlex.quote(str(subject)), *(self.argument(*option) for option in options)])
+        words = ["pith", command, shlex.quote(clean(str(subject))), *(self.argument(*option) for option in options)]
+        return " ".join(words)
 
     def argument(self, name: str, value: object) -> str:
         return f"--{name}={json.dumps(value) if value == '...' else value}"

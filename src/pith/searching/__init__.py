@@ -33,7 +33,9 @@ async def search(query: Query, exchange: Exchange, provider: str = "", timeout: 
         account.timeout = timeout or account.timeout
 
     def own_query(account: Account) -> Query:
-        return msgspec.structs.replace(filters.for_provider(query), options=account.options | query.options)
+        return msgspec.structs.replace(
+            filters.for_provider(query, account.provider), options=account.options | query.options
+        )
 
     async def ask(account: Account, on_delay: Callable[[], object]) -> Results:
         service, asked = account.provider, own_query(account)
@@ -52,7 +54,11 @@ async def search(query: Query, exchange: Exchange, provider: str = "", timeout: 
     for attempt in attempts:
         if attempt.has_hung or attempt.results:
             limits.record_hang(store, attempt.account.provider, hung=attempt.has_hung)
-    can_widen = not provider and not settings.providers and chain[0].is_configured
+    can_widen = (
+        not provider
+        and not settings.providers
+        and not all(found.is_keyless and not found.is_configured for found in chain)
+    )
     return msgspec.structs.replace(_outcome(attempts, exchange.notes, can_widen=can_widen), query=query.text)
 
 

@@ -65,9 +65,15 @@ def account(name: str, settings: Settings, report: Report) -> Account:
 
 def chain(settings: Settings, report: Report) -> list[Account]:
     """The accounts to ask, in order."""
-    known = {provider.name: account(provider.name, settings, report) for provider in providers.AUTOMATIC}
+    troubles: list[str] = []
+    known = {provider.name: account(provider.name, settings, troubles.append) for provider in providers.AUTOMATIC}
+    for trouble in troubles:
+        report(trouble)
+    chosen = [
+        name for name, found in known.items() if found.is_configured or (troubles and keys.is_in_damaged_file(name))
+    ]
     keyless = [name for name, found in known.items() if found.is_keyless]
-    groups = {"keyless": keyless, "auto": [name for name, found in known.items() if found.is_configured] or keyless}
+    groups = {"keyless": keyless, "auto": chosen or keyless}
     names = dict.fromkeys(name for entry in settings.providers or ["auto"] for name in groups.get(entry, [entry]))
     return [known.get(name) or account(name, settings, report) for name in names]
 

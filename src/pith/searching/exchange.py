@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
-from pith.errors import BadKey, PithError, RateLimited, Timeout, Unreadable
+from pith.errors import BadKey, PithError, QuotaSpent, RateLimited, Timeout, Unreadable
 from pith.net.messages import Request, Response
 from pith.net.web import Web
 from pith.providers import Access, Unsupported
@@ -31,6 +31,8 @@ class Exchange:
     store: Store
     notes: list[str] = field(default_factory=list)
     secrets: set[str] = field(default_factory=set)
+    is_test: bool = False
+    """Ask even a provider that is resting, to find out whether it still needs to."""
     started: float = field(default_factory=lambda: asyncio.get_running_loop().time())
 
     def deadline(self, account: Account) -> float:
@@ -50,6 +52,8 @@ class Exchange:
                 self.secrets |= {access.key, *(key.value for key in account.keys)}
                 limits = Limits(self.store, account.provider, access)
                 access = replace(access, lacks=limits.lacks)
+                if self.is_test:
+                    limits.end_rest()
                 for _ in range(_TRIES):
                     await limits.wait_turn(self.deadline(account), on_delay)
                     response = await self.web.send(build(access), trusted=bool(account.url))
@@ -84,6 +88,8 @@ def explain(account: Account, error: PithError) -> str:
             remedy = f"Replace the key in {account.keys[0].source}."
         case BadKey():
             remedy = f"To add one, {add_key}"
+        case QuotaSpent(retry_after=float(wait)) if account.keys:
+            remedy = f"Try again in {duration_label(wait)}, or add credit and then run: pith doctor"
         case RateLimited(retry_after=wait):
             remedy = f"Try again in {duration_label(wait)}" if wait else "Try again later"
             remedy += f", or {add_key}" if account.provider.takes_key and not account.keys else "."

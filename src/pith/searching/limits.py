@@ -58,6 +58,10 @@ class Limits:
             if not is_quota:
                 state.interval, state.interval_until = min(rest, 1), time.time() + _MEMORY
 
+    def end_rest(self) -> None:
+        with self._store.editing(self._name, _State) as state:
+            state.rest_until = 0
+
     def set_pace(self, interval: float | None) -> None:
         if interval and interval >= 0.1:
             with self._store.editing(self._name, _State) as state:

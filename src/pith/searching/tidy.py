@@ -2,6 +2,7 @@
 
 import html
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from datetime import UTC, date, datetime
@@ -16,7 +17,10 @@ from pith.text import clean, one_line
 
 MAX_RESULTS = 100
 
-_TAG = re.compile(r"<(/?)(a|b|code|div|em|font|h[1-6]|i|mark|p|small|span|strong|su[bp]|u)(?:\s[^<>]{0,500})?>", re.I)
+_HIGHLIGHTS = frozenset({"b", "strong", "em", "mark"})
+_FORMATTING = _HIGHLIGHTS | {"a", "code", "font", "i", "p", "small", "span", "sub", "sup", "u"}
+_TAG = re.compile(r"<(/?)([a-z][a-z\d]{0,30})(?:\s[^<>]{0,500})?>", re.IGNORECASE)
+_TEMPLATE = re.compile(r">\s{0,9}\{|\}\s{0,9}</|=\{")
 _CODE = re.compile(r"(```.*?(?:```|\Z)|`[^`\n]{1,200}`)", re.DOTALL)
 _ENTITY = re.compile(r"&#?\w{1,32};")
 
@@ -62,11 +66,16 @@ def _url(value: object) -> str:
 
 
 def _plain(marked: str) -> str:
-    """Only tags that close are markup: `Vec<T>`, "the <b> element" and anything in backticks are words."""
+    """Only formatting that opens and closes is markup. `Vec<T>`, "the <b> element" and quoted HTML are words."""
     parts = _CODE.split(marked)
-    closed = {name.lower() for prose in parts[::2] for slash, name in _TAG.findall(prose) if slash}
+    tags = Counter((slash, name.lower()) for prose in parts[::2] for slash, name in _TAG.findall(prose))
+    closed = {name for slash, name in tags if slash}
+    if closed and _TEMPLATE.search(marked):
+        return marked
+    markup = {name for name in closed if tags["", name] == tags["/", name]}
+    markup &= _FORMATTING if closed <= _FORMATTING else _HIGHLIGHTS
     for at in range(0, len(parts), 2):
-        prose = _TAG.sub(lambda tag: "" if tag[2].lower() in closed else tag[0], re.sub(r"<br ?/?>", " ", parts[at]))
+        prose = _TAG.sub(lambda tag: "" if tag[2].lower() in markup else tag[0], re.sub(r"<br ?/?>", " ", parts[at]))
         parts[at] = _ENTITY.sub(lambda entity: html.unescape(entity[0]), prose)
     return clean("".join(parts))
 

@@ -3,10 +3,11 @@
 import os
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 
-from pith.errors import BadKey
-from pith.settings import packages
+from pith.errors import BadKey, BadSettings
+from pith.settings import files, packages
 from pith.settings.sources import Entry, KeyFile, Source, Variable
 from pith.text import unquoted
 
@@ -80,6 +81,20 @@ def sources(provider: str) -> tuple[Source, ...]:
 def find(provider: str, report: Callable[[str], object] = lambda _: None) -> list[Key]:
     """Every key that is set, the winner first. No command is run."""
     return [Key(value, source) for value, source in packages.values(sources(provider), report)]
+
+
+def is_in_damaged_file(provider: str) -> bool:
+    """Whether a file that does not parse seems to hold a key, which shows that the user chose this provider."""
+    for source in sources(provider):
+        try:
+            source.read()
+        except BadSettings:
+            with suppress(BadSettings):
+                if isinstance(source, Entry) and files.fold(source.names[0]) in files.fold(
+                    files.read_text(source.path)
+                ):
+                    return True
+    return False
 
 
 def checked(typed: str) -> str:

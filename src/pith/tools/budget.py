@@ -1,10 +1,13 @@
-"""Shares a turn's bytes fairly among its calls, without making any call wait for another."""
+"""Shares a turn's bytes fairly among its calls, without making any wait for another to finish."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 
 from pith.settings import Settings
+
+_LULL, _MOST_LULLS = 0.003, 20
 
 
 @dataclass(eq=False)
@@ -51,13 +54,18 @@ class Overlaps:
     def __init__(self) -> None:
         self._running: list[Seat] = []
 
-    @contextmanager
-    def seat(self) -> Iterator[Seat]:
+    @asynccontextmanager
+    async def seat(self) -> AsyncIterator[Seat]:
         seat = Seat(peers=list(self._running))
         for peer in self._running:
             peer.peers.append(seat)
         self._running.append(seat)
         try:
+            for _ in range(_MOST_LULLS):  # A quick call could be over before those sent with it have been read.
+                arrived = len(seat.peers)
+                await asyncio.sleep(_LULL)
+                if len(seat.peers) == arrived:
+                    break
             yield seat
         finally:
             self._running.remove(seat)

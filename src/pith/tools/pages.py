@@ -11,11 +11,11 @@ from pith.net import urls
 from pith.reply import pages
 from pith.reply.frame import Footer, Source, Written, saved
 from pith.reply.places import Places, target
-from pith.text import KB, duration_label
+from pith.text import KB, duration_label, nbytes
 from pith.threads import in_thread
 from pith.tools.base import Context, Reply
 
-_LONGEST_URL_REPEATED = 300
+_SAME_URL = "<the same URL>"
 
 
 @dataclass(frozen=True)
@@ -49,8 +49,8 @@ async def open_url(call: Call, wanted: Wanted) -> Opened:
     url = urls.parse(urls.complete(wanted.source))
     page_url = urls.page_of(url.href)
     fragment = url.href[len(page_url) + 1 :]
-    can_repeat = len(page_url) <= _LONGEST_URL_REPEATED and not (url.username or url.password)
-    wanted = replace(wanted, source=page_url if can_repeat else "<the same URL>", fragment=fragment)
+    shortest = min(page_url, urls.page_of(urls.complete(wanted.source)), key=lambda form: (" " in form, nbytes(form)))
+    wanted = replace(wanted, source=_SAME_URL if url.username or url.password else shortest, fragment=fragment)
     if wanted.offset and (copy := call.shelf.last_shown(url.href, wanted.mode)):
         return Opened(copy, wanted, url.href)
     reuse = bool(wanted.question or fragment) and not wanted.offset
@@ -66,7 +66,8 @@ async def show(context: Context, opened: Opened) -> Reply:
         return await show(context, replace(opened, wanted=replace(wanted, mode="full")))
     source = Source(document := opened.document)
     in_mode = {} if wanted.mode == "readable" else {"mode": wanted.mode}
-    next_call = partial(context.voice.call, "fetch_content", url=wanted.source, **in_mode)
+    url = wanted.source if nbytes(wanted.source) <= max(context.limit // 6, 160) else _SAME_URL
+    next_call = partial(context.voice.call, "fetch_content", url=url, **in_mode)
     facts = [f"copy from {duration_label(copy.age)} ago"] if copy.is_stored and not wanted.offset else []
     footer = Footer(facts, [*opened.notes, *document.notes], next_call)
     files = {f"{copy.id}{'-full' * (wanted.mode == 'full')}.md": lambda: saved([source])}
@@ -77,10 +78,10 @@ async def show(context: Context, opened: Opened) -> Reply:
         written = context.write(excerpt.write_page, footer, files)
     else:
         start, end, note = _span(document, wanted, at)
-        if not wanted.offset and _much_is_left_out(document):
+        if wanted.offset <= pages.TOP and _much_is_left_out(document):
             note += f" Menus and other clutter were left out: {context.voice.argument('mode', 'full')} shows them."
         footer = replace(footer, notes=[*footer.notes, note.strip()])
-        writer = partial(pages.from_offset, [source], start=start, end=end, with_outline=not wanted.offset)
+        writer = partial(pages.from_offset, [source], start=start, end=end, with_outline=wanted.offset <= pages.TOP)
         written = context.write(writer, footer, files)
     if opened.url:
         context.call.shelf.mark_shown(opened.url, wanted.mode, copy)

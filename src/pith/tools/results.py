@@ -85,10 +85,11 @@ class Listing:
         seat = self.context.seat
 
         def write(footer: Footer, limit: int) -> Written:
-            written = excerpt(footer, limit, skip=seat.shown_by_peers())
-            lines = written.text.count("\n") + 1
-            fits = lines <= MAX_LINES or self.context.fixed_limit
-            return written if fits else write(footer, limit * MAX_LINES // lines - 1)
+            while True:
+                written = excerpt(footer, limit, skip=seat.shown_by_peers())
+                if (lines := written.text.count("\n") + 1) <= MAX_LINES or self.context.fixed_limit:
+                    return written
+                limit = limit * MAX_LINES // lines - 1
 
         written = self.context.write(write, self._footer(notes), self._files())
         seat.passages = written.passages
