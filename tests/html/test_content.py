@@ -1,3 +1,4 @@
+import random
 import subprocess
 import sys
 
@@ -92,6 +93,50 @@ def test_short_lines_after_code_are_kept():
 
 def test_a_small_page_is_kept_whole():
     assert html.parse("<nav><a href=/>Home</a></nav><p>Version</p><p><a href=/get>1.2.3</a>").text == "Version\n\n1.2.3"
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_a_plain_article_loses_nothing_however_it_reads(seed):
+    choose = random.Random(seed)
+    words = "cookie login share subscribe privacy related zebra harbor 版权 评论".split()
+    shapes = """<p>{} <p>{} <h2>{}</h2> <ul><li><a/href=/x>{}</a></ul> <pre>{}</pre> <dl><dt>{}<dd>Yes</dl>
+        <figure><figcaption>{}</figure> <aside/class=note>{}</aside> <table><tr><th>A<th>B<tr><td>{}<td>2</table>"""
+    parts = choose.choices(shapes.split(), k=choose.choice([3, 20, 100]))
+    body = "".join(part.format(" ".join(choose.choices(words, k=choose.randint(1, 25)))) for part in parts)
+    body = f"<h1>Scheduling</h1>{paragraphs([1] * 8)}{body}"
+    head = "<title>Scheduling</title>" + choose.choice(["", "<meta name=date content=2024-01-02>"])
+    tag = choose.choice(["main", "article"])
+    assert "\n\n".join(block.text for block in html.fragment(body)) in "\n\n".join(
+        block.text for block in site(f"<{tag}>{body}</{tag}>", head).main_blocks
+    )
+
+
+def thread(reply):
+    posts = [paragraphs([0]), paragraphs([1]), reply + paragraphs([2]), paragraphs([3])]
+    return site("".join(f"<div class=post><div class=message>{post}</div></div>" for post in posts)).text
+
+
+def test_a_quotation_goes_whole_if_it_only_repeats_an_earlier_post():
+    text = thread(f"<blockquote><div>Ann wrote:</div>{paragraphs([0])}</blockquote>")
+    assert text.count(PROSE["en"].format(0)) == 1
+    assert "Ann wrote" not in text
+
+
+def test_a_quotation_stays_if_it_adds_something_or_is_announced():
+    for reply in f"<blockquote>{paragraphs([0, 9])}", f"<p>Ann wrote:</p><blockquote>{paragraphs([0])}":
+        assert thread(reply + "</blockquote>").count(PROSE["en"].format(0)) == 2
+
+
+@pytest.mark.parametrize(("between", "copies"), [("", 1), ("<h2>Other</h2>", 2), ("<pre>run()</pre>", 2)])
+def test_a_second_copy_goes_unless_it_has_its_own_heading_or_is_in_a_manual(between, copies):
+    part = f"<div class=text>{paragraphs(range(4))}</div>"
+    assert site(f"<h1>Scheduling</h1>{part}{between}{part}").text.count(PROSE["en"].format(2)) == copies
+
+
+def test_fragments_lead_to_their_blocks_past_the_labels_of_cells():
+    rows = "<tr><th>Task<th>Command<tr><td id=a>List<td><pre>ls</pre><tr><td id=b>Move<td><pre>mv</pre>"
+    document = html.parse(f"<table>{rows}</table><p id=c>End")
+    assert [document.blocks[document.anchors[name]].text for name in "abc"] == ["List", "Move", "End"]
 
 
 def test_a_fragment_needs_no_numpy():

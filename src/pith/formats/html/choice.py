@@ -1,10 +1,11 @@
-"""From chances to a decision. Losing content is worse than keeping clutter, so the rules after the cut only add."""
+"""From chances to a decision. Losing content is worse than keeping clutter, so after the cut only copies can go."""
 
 import re
 
 import numpy as np
 
-from pith.formats.html.layout import Array, Layout, running
+from pith.formats.html import copies
+from pith.formats.html.layout import Array, Layout, running, total
 from pith.formats.html.survey import Survey
 
 _CLEAR_PAGE = 0.88  # The mean chance of the content's words.
@@ -14,7 +15,7 @@ _STORY_CUT, _SMALL_PAGE_CUT = 0.7, 0.1
 # Documentation generators and forums put nothing in these but what an author wrote.
 _WRITTEN_CLASSES = frozenset(
     """markdown-body theme-doc-markdown md-content__inner vp-doc sl-markdown-content docblock refentry refsect1 sect1
-    headertitle memitem footnote footnotes js-post-body cooked""".split()
+    headertitle memitem footnote footnotes js-post-body cooked admonition markdown-alert notecard""".split()
 )
 _AUTHOR_CLASS = re.compile(r"author|user(?:\b|name|link)|creator|poster|nickname|byline").search
 _AUTHOR_LINK = re.compile(r"\b(?:u|users?|members?|profiles?)[/?]|member(?:list)?\.php|space-uid").search
@@ -23,15 +24,25 @@ _AUTHOR_LINK = re.compile(r"\b(?:u|users?|members?|profiles?)[/?]|member(?:list)
 def choose(survey: Survey, chances: Array) -> Array:
     """Which blocks are main content."""
     layout = survey.layout
+    chances = (chances + _of_twins(layout, chances)) / 2
     is_story = _is_story(layout, chances)
     kept = chances >= (_STORY_CUT if is_story else _best_cut(chances, layout.words))
     is_furniture = survey.within("nav") | survey.within("footer") | survey.within("button")
     kept |= (_written(survey) | _technical(survey, kept) | _gaps(survey, kept, is_story)) & ~is_furniture
     if layout.letters.sum() < _SMALL_PAGE:  # There is little to judge by, and little to save.
         in_main = survey.within("main")
-        kept |= (in_main if in_main.any() else (chances > _SMALL_PAGE_CUT) & ~survey.within("aside")) & ~is_furniture
-    kept |= _headings(survey, kept)
-    return np.asarray(kept | _authors(survey, kept))
+        is_likely = ((chances > _SMALL_PAGE_CUT) & ~survey.within("aside")) | layout.is_set_off
+        kept |= (in_main if in_main.any() else is_likely) & ~is_furniture
+    kept |= _authors(survey, kept)
+    kept &= ~copies.find(survey, kept)
+    kept |= (_plain(survey, kept) | _lead_ins(layout, kept)) & ~is_furniture
+    return np.asarray(kept | _headings(survey, kept))
+
+
+def _of_twins(layout: Layout, chances: Array) -> Array:
+    """The mean chance of the blocks that are marked up alike. They are mostly all content, or all clutter."""
+    words = layout.words + 0.1
+    return np.asarray(total(layout.twins, chances * words) / total(layout.twins, words))
 
 
 def _is_story(layout: Layout, chances: Array) -> bool:
@@ -82,11 +93,32 @@ def _gaps(survey: Survey, kept: Array, is_story: bool) -> Array:
     touches = layout.shifted(kept, -1) | layout.shifted(kept, 1)
     belongs = survey.is_heading & is_close & is_unlinked
     if not is_story:
-        belongs |= (np.bincount(layout.twins, (kept - 0.5) * layout.words) > 0)[layout.twins]
+        belongs |= total(layout.twins, (kept - 0.5) * layout.words) > 0
     return np.asarray(
         (is_data & ((is_between & is_close) | (is_mostly_kept & (is_between | touches | is_code))))
         | (belongs & is_between & is_mostly_kept)
     )
+
+
+def _plain(survey: Survey, kept: Array) -> Array:
+    """In `main` or `article`, a body that mostly has no classes: all that has none, and its notes. Clutter has some."""
+    layout = survey.layout
+    content, names = layout.in_boxes(running(kept * layout.words)), layout.along_path(layout.is_named)
+    is_open = (survey.within("main") | survey.within("article")) & ~survey.within("aside") & ~survey.within("form")
+    plain = np.zeros(layout.size, bool)
+    for box in np.flatnonzero(content > 0.5 * content[0]).tolist():
+        span = slice(layout.start[box], layout.end[box])
+        around = layout.is_named & (layout.start <= span.start) & (layout.end >= span.stop)
+        is_bare = is_open[span] & (names[span] == around.sum())
+        if is_bare.mean() > 0.5:
+            plain[span] |= is_bare | layout.is_set_off[span]
+    return plain
+
+
+def _lead_ins(layout: Layout, kept: Array) -> Array:
+    """Lines that end in a colon and introduce kept code, a table or a list."""
+    is_introduced = kept & (layout.is_kind("code") | layout.is_kind("table") | layout.is_kind("item"))
+    return np.asarray(layout.ends_in("colon") & layout.shifted(is_introduced, 1))
 
 
 def _headings(survey: Survey, kept: Array) -> Array:

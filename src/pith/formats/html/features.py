@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pith.formats.html.layout import Array, Layout, integers, running
+from pith.formats.html.layout import Array, Layout, integers, running, total
 from pith.formats.html.survey import Survey
 
 Features = Iterator[tuple[str, Array]]
@@ -59,7 +59,7 @@ def _text(survey: Survey) -> Features:
     yield "images", layout.images
     yield "in title", survey.in_title
     yield "repeat", survey.is_repeat
-    yield "copies", _total(survey.same_text)
+    yield "copies", total(survey.same_text)
 
 
 def _containers(survey: Survey) -> Features:
@@ -74,7 +74,7 @@ def _containers(survey: Survey) -> Features:
         yield f"container {level}", described.take(layout.containers[level], 1)
     inner = layout.containers[0]
     yield "place in container", np.array([layout.index - layout.start[inner], layout.end[inner] - layout.index])
-    copies = np.where(blocks > 1, _total(layout.box_twins), 1)
+    copies = np.where(blocks > 1, total(layout.box_twins), 1)
     yield "repeated containers", np.array([layout.along_path(np.log(copies)), layout.along_path(copies > 2)])
 
 
@@ -104,15 +104,15 @@ def _position(survey: Survey) -> Features:
 def _company(survey: Survey) -> Features:
     """A block's twins, section and neighbours."""
     layout, twins, section = survey.layout, survey.layout.twins, survey.last_heading
-    count, letters = _total(twins), _total(twins, layout.letters)
+    count, letters = total(twins), total(twins, layout.letters)
     yield "twins", np.array([count, letters / (layout.letters.sum() + 1), letters / count, layout.index - twins])
-    yield "twins' links", _total(twins, survey.linked) / (letters + 1)
-    yield "twins' prose", _total(twins, survey.prose) / (survey.prose.sum() + 1)
+    yield "twins' links", total(twins, survey.linked) / (letters + 1)
+    yield "twins' prose", total(twins, survey.prose) / (survey.prose.sum() + 1)
     length = np.log1p(layout.words)
-    excess = length - _total(twins, length) / count
-    yield "length against twins", np.array([excess, _total(twins, excess**2) / count])
-    letters = _total(section, layout.letters)
-    yield "section", np.array([letters, _total(section, survey.linked) / (letters + 1), layout.levels[section]])
+    excess = length - total(twins, length) / count
+    yield "length against twins", np.array([excess, total(twins, excess**2) / count])
+    letters = total(section, layout.letters)
+    yield "section", np.array([letters, total(section, survey.linked) / (letters + 1), layout.levels[section]])
     shape, sums = (
         np.array([layout.words, layout.link_share, layout.kinds]),
         running(np.array([survey.prose, survey.linked])),
@@ -144,7 +144,7 @@ def _wording(survey: Survey, scores: TokenScores) -> Features:
         "wording nearby",
         np.array([wording[survey.last_heading], layout.shifted(wording, -1), layout.shifted(wording, 1)]),
     )
-    yield "wording of twins", _total(layout.twins, wording) / _total(layout.twins)
+    yield "wording of twins", total(layout.twins, wording) / total(layout.twins)
     yield "wording of containers", (totals[0] / np.maximum(layout.end - layout.start, 1))[near]
     yield "opening of containers", wording[layout.start[near]]
     yield (
@@ -172,36 +172,31 @@ def second_look(survey: Survey, chances: Array) -> Features:
     words = layout.words + 0.1
     expected = chances * words
     sums = running(np.array([expected, words]))
-    total, boxes = sums[:, -1] + 0.01, layout.in_boxes(sums) + 0.001
+    page, boxes = sums[:, -1] + 0.01, layout.in_boxes(sums) + 0.001
     yield "chance", chances
     yield "chance against best", chances - chances.max()
     for by in (-2, -1, 1, 2):
         yield f"chance at {by}", layout.shifted(chances, by)
     yield "chance of containers", (boxes[0] / boxes[1])[layout.containers]
-    yield "content in containers", (boxes[0] / total[0])[layout.containers]
-    yield "content before", sums[0, :-1] / total[0]
+    yield "content in containers", (boxes[0] / page[0])[layout.containers]
+    yield "content before", sums[0, :-1] / page[0]
     for first, last in (-4, -1), (1, 4), (-16, -1), (1, 16):
         near = layout.around(sums, first, last)
         yield f"chance from {first} to {last}", near[0] / (near[1] + 1)
     for name, group in ("twins", layout.twins), ("section", survey.last_heading), ("copies", survey.same_text):
-        yield f"chance of {name}", _total(group, expected) / _total(group, words)
-    fit = 2 * boxes[0] / (boxes[1] + total[0])  # The F1 to expect from keeping a box and nothing else.
+        yield f"chance of {name}", total(group, expected) / total(group, words)
+    fit = 2 * boxes[0] / (boxes[1] + page[0])  # The F1 to expect from keeping a box and nothing else.
     best = int(fit.argmax())
     yield "from best box", np.array([layout.index - layout.start[best], layout.index - layout.end[best]])
-    middle = min(int(np.searchsorted(sums[0, 1:], total[0] / 2)), layout.size - 1)
+    middle = min(int(np.searchsorted(sums[0, 1:], page[0] / 2)), layout.size - 1)
     yield "fit of shared box", fit[layout.shared_with(middle)] / fit[best]
-    certainty = (expected * chances).sum() / total[0]
-    yield "page content", _constant(layout, total[0], total[0] / total[1], fit[best], certainty)
+    certainty = (expected * chances).sum() / page[0]
+    yield "page content", _constant(layout, page[0], page[0] / page[1], fit[best], certainty)
 
 
 def matrix(features: Features) -> Array:
     """A row for each feature and a column for each block."""
     return np.concatenate([values if values.ndim == 2 else values[None] for _, values in features], dtype=np.float32)
-
-
-def _total(group: Array, values: Array | None = None) -> Array:
-    """For each member of a group, the sum of `values` over the group, or else its size."""
-    return np.asarray(np.bincount(group, values)[group])
 
 
 def _constant(layout: Layout, *values: float | np.bool) -> Array:

@@ -34,13 +34,15 @@ class Layout:
         self.url, self.title, self.description = document.url, document.title, document.description
         self.is_dated, self.is_signed = bool(document.published), bool(document.author)
         blocks, places, boxes = page.blocks, page.places, page.boxes
-        self.size = len(blocks)
+        self.blocks, self.size = blocks, len(blocks)
         self.index = np.arange(self.size)
         self.texts = [block.text[:SAMPLE] for block in blocks]
         self.lengths = integers([len(block.text) for block in blocks])
         self.kinds = integers([_KINDS[block.kind] for block in blocks])
         self.levels = integers([block.level for block in blocks])
         self.endings = integers([_ENDINGS.get(block.markdown[-2:], 0) for block in blocks])
+        self.is_set_off = np.array([block.markdown[0] == ">" for block in blocks])
+        """Which blocks are in a note or a quotation."""
         self.box = integers([place.box for place in places])
         self.links = integers([place.links for place in places])
         self.images = integers([place.images for place in places])
@@ -53,6 +55,7 @@ class Layout:
         self.end = integers([box.end for box in boxes])
         self.tags = [box.tag for box in boxes]
         self.roles = [box.role for box in boxes]
+        self.is_named = np.array([bool(box.classes or (box.id and box.tag == "div")) for box in boxes])
         self.names = [
             f"<{box.tag} {box.classes} {box.id} {box.role or box.element.attr('itemprop', '')}"
             if box.tag != "body"
@@ -120,6 +123,10 @@ class Layout:
     def is_kind(self, kind: str) -> Array:
         return np.asarray(self.kinds == _KINDS[kind])
 
+    def ends_in(self, characters: str) -> Array:
+        """Which blocks end in one of a class of `CHARACTERS`."""
+        return np.asarray(self.last_character == 2 + list(CHARACTERS).index(characters))
+
 
 _ENDINGS = {"..": 1, "…]": 1, " …": 1, ".]": 1, ".*": 2, "**": 3}
 """How a block's Markdown ends: as a teaser, in italics or in bold."""
@@ -135,6 +142,11 @@ def running(values: Array) -> Array:
     sums = np.zeros((*values.shape[:-1], values.shape[-1] + 1))
     np.cumsum(values, -1, out=sums[..., 1:])
     return sums
+
+
+def total(group: Array, values: Array | None = None) -> Array:
+    """For each member of a group, the sum of `values` over the group, or else its size."""
+    return np.asarray(np.bincount(group, values)[group])
 
 
 def groups(keys: Sequence[Hashable]) -> Array:

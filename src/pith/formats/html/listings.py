@@ -8,21 +8,19 @@ from pith.formats.html import code
 
 
 def undress(pre: Element) -> None:
-    if _is_number_column(pre):
-        pre.extract()
-        return
     inner = pre.find("code") or pre
     for node in (inner, *islice(inner.ancestors, 3)):
         if bar := _beside(node, before=True):
             _drop_bar(bar, pre)
             return
+        if isinstance(node, Element) and node.tag == "td" and _is_number_column(pre, node):
+            pre.extract()
+            return
 
 
-def _is_number_column(pre: Element) -> bool:
+def _is_number_column(pre: Element, cell: Element) -> bool:
     """Numbers that count up, in a first row, to the left of as many lines of code."""
-    cell = pre.closest("td")
-    row = cell.parent if cell else None
-    if not cell or not row or _beside(row, before=True):
+    if _beside(cell.parent or cell, before=True):
         return False
     neighbour = _beside(cell, before=False)
     listing = neighbour.find("pre") if neighbour else None
