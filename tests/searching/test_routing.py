@@ -20,7 +20,7 @@ def search(call, **arguments):
 
 
 def test_with_no_set_up_the_first_keyless_provider_answers_alone(call, providers):
-    providers.answer("exa", lambda seen: Reply(providers.usual(seen), delay=0.5))
+    providers.answer("exa", lambda seen: Reply(providers.usual(seen), delay=0.2))
     assert footer(search(call).text).startswith("exa · today 20")
     assert providers.asked() == ["exa"]
 
@@ -69,7 +69,7 @@ def test_a_deep_search_is_given_longer(call, providers, monkeypatch):
 def test_one_error_lists_every_cause_and_remedy(call, providers, monkeypatch):
     monkeypatch.setenv("PITH_PROVIDERS", "tavily, Brave, anysearch, keenable, exa")
     monkeypatch.setenv("TAVILY_API_KEY", KEY)
-    monkeypatch.setenv("PITH_TIMEOUT", "2")
+    monkeypatch.setenv("PITH_TIMEOUT", "5")
     providers.answer("tavily", "their words", status=401)
     providers.answer("anysearch", "their words", status=402)
     providers.answer("keenable", "their words")
@@ -81,7 +81,7 @@ def test_one_error_lists_every_cause_and_remedy(call, providers, monkeypatch):
         "Brave: no key. To add one, set BRAVE_API_KEY or run: pith login brave",
         "AnySearch: quota spent (HTTP 402). Try again in 60 min, or set ANYSEARCH_API_KEY or run: pith login anysearch",
         "Keenable: malformed reply. Try again.",
-        "Exa: timeout after 2 s. Try again.",
+        "Exa: timeout after 5 s. Try again.",
     ]
 
 

@@ -17,12 +17,11 @@ KEY = "key-0123456789abcdef"
 @pytest.fixture
 def replay(providers, monkeypatch):
     monkeypatch.setenv("SEARXNG_URL", "https://searx.example")
-    monkeypatch.setenv("PITH_TIMEOUT", "0.9")  # Too short to wait out a rate limit.
 
     def replay(file, status=200):
         name = file.partition("/")[0]
         monkeypatch.setenv(f"{name.upper()}_API_KEY", KEY)
-        providers.answer(name, recorded(file), status=status)
+        providers.answer(name, recorded(file), status=status, headers={"Retry-After": "900"})
         return name
 
     return replay
@@ -39,9 +38,8 @@ def replay(providers, monkeypatch):
         "searxng/search-with-dead-engines.json",
     ],
 )
-def test_recorded_results(replay, monkeypatch, file):
+def test_recorded_results(replay, file):
     name = replay(file)
-    monkeypatch.delenv("PITH_TIMEOUT")
     found = pith.search("x", count=20, provider=name).results
     expected = json.loads(recorded(file))["results"][:20]
     assert [result.url.rstrip("/") for result in found] == [item["url"].rstrip("/") for item in expected]
@@ -51,14 +49,13 @@ def test_recorded_results(replay, monkeypatch, file):
 
 def test_recorded_brave_web_results_lose_their_markup(replay, call):
     replay("brave/web-search.json")
-    text = call("bsearch", query="hello world", mode="web", timeout=30_000).text
+    text = call("bsearch", query="hello world", mode="web").text
     assert json.loads(recorded("brave/web-search.json"))["web"]["results"][0]["url"] in text
     assert not any(markup in text for markup in ("<strong>", "&quot;", "&#x27;"))
 
 
-def test_recorded_duckduckgo_page(replay, monkeypatch):
+def test_recorded_duckduckgo_page(replay):
     name = replay("duckduckgo/html-results.txt")
-    monkeypatch.delenv("PITH_TIMEOUT")
     found = pith.search("x", count=20, provider=name).results
     assert len(found) == 10
     assert all(result.title and "duckduckgo.com/y.js" not in result.url for result in found)

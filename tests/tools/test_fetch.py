@@ -195,7 +195,7 @@ def test_one_deadline_ends_a_silent_or_dripping_server(call, internet, monkeypat
 
 
 def test_too_many_calls_at_once_are_refused_and_the_turn_still_fits(call, internet):
-    url = internet.serve(URL, Reply(as_html(manual(sections=1)), delay=0.5))
+    url = internet.serve(URL, Reply(as_html(manual(sections=1)), delay=2))
     replies = call.turn(*[("fetch_content", {"url": url})] * 130)
     assert sum("More than 128 calls" in reply.text for reply in replies) in (1, 2)
     assert sum(len(reply.text.encode()) for reply in replies) <= 50 * 1024

@@ -9,7 +9,7 @@ from pith.passages import rank
 from pith.reply import pages
 from pith.reply.frame import FRAME_SIZE, LONGEST_AMOUNT, Footer, Source, Written, amount, defused, framed
 from pith.reply.outline import outline
-from pith.reply.places import Places
+from pith.reply.places import TOP, Places
 from pith.text import KB, nbytes, shorten
 
 Otherwise = Literal["outline", "beginning", "title"]
@@ -40,7 +40,7 @@ class Excerpt:
     def write(self, footer: Footer, max_bytes: int, *, skip: Set[int] = frozenset(), is_cut: bool = False) -> Written:
         """`skip` has passages that were shown elsewhere. `is_cut` says that there is more than the sources hold."""
         footer = self._with_verdict(footer)
-        more: dict[str, object] = {"offset": pages.TOP} if self._otherwise == "outline" else {"query": "..."}
+        more: dict[str, object] = {"offset": TOP} if self._otherwise == "outline" else {"query": "..."}
         reserved = nbytes(footer.write(max_bytes // 2, LONGEST_AMOUNT, more=more))
         headers = self._headers(room := max_bytes - FRAME_SIZE - reserved)
         if len(headers) < len(self.sources):

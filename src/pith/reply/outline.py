@@ -1,6 +1,6 @@
 """A page's headings, each with the offset that leads to it."""
 
-from pith.reply.places import Places
+from pith.reply.places import TOP, Places
 from pith.text import nbytes, one_line, shorten
 
 _ENOUGH = 12
@@ -10,7 +10,7 @@ _ENOUGH = 12
 def outline(places: Places, after: int, max_bytes: int) -> str:
     """The headings from `after` on, as deep as fits."""
     headings = [
-        (block.level, f"{start} {'#' * block.level} {shorten(one_line(block.text), 80)}")
+        (block.level, f"{start or TOP} {'#' * block.level} {shorten(one_line(block.text), 80)}")
         for start, block in zip(places.starts, places.blocks, strict=False)
         if block.kind == "heading" and start >= after
     ]

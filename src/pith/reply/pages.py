@@ -5,11 +5,8 @@ from collections.abc import Sequence
 from pith.errors import InvalidArgument
 from pith.reply.frame import FRAME_SIZE, LONGEST_AMOUNT, Footer, Source, Written, amount, defused, framed
 from pith.reply.outline import outline
-from pith.reply.places import Places
+from pith.reply.places import TOP, Places
 from pith.text import KB, nbytes
-
-TOP = 1
-"""The offset that stands for the beginning. Zero cannot, because models send it when they mean no offset at all."""
 
 _LEAST_TEXT = 16
 _MOST_OUTLINE = 3 * KB

@@ -9,6 +9,9 @@ from urllib.parse import unquote
 from pith.document import Block, Document
 from pith.text import head, one_line, shorten
 
+TOP = 1
+"""The offset that stands for the beginning. Zero cannot, because models send it when they mean no offset at all."""
+
 _LINES = re.compile(r"L(\d{1,9})(?:C\d+)?(?:-L?(\d{1,9})(?:C\d+)?)?")
 _BREAKS = ("\n", "。", ". ", " ")
 

@@ -10,7 +10,7 @@ from pith.engine.shelf import Copy
 from pith.net import urls
 from pith.reply import pages
 from pith.reply.frame import Footer, Source, Written, saved
-from pith.reply.places import Places, target
+from pith.reply.places import TOP, Places, target
 from pith.text import KB, duration_label, nbytes
 from pith.threads import in_thread
 from pith.tools.base import Context, Reply
@@ -78,10 +78,10 @@ async def show(context: Context, opened: Opened) -> Reply:
         written = context.write(excerpt.write_page, footer, files)
     else:
         start, end, note = _span(document, wanted, at)
-        if wanted.offset <= pages.TOP and _much_is_left_out(document):
+        if wanted.offset <= TOP and _much_is_left_out(document):
             note += f" Menus and other clutter were left out: {context.voice.argument('mode', 'full')} shows them."
         footer = replace(footer, notes=[*footer.notes, note.strip()])
-        writer = partial(pages.from_offset, [source], start=start, end=end, with_outline=wanted.offset <= pages.TOP)
+        writer = partial(pages.from_offset, [source], start=start, end=end, with_outline=wanted.offset <= TOP)
         written = context.write(writer, footer, files)
     if opened.url:
         context.call.shelf.mark_shown(opened.url, wanted.mode, copy)
