@@ -34,7 +34,7 @@ LANGUAGES = frozenset(
     lua makefile nginx perl php powershell python r ruby rust scala scss sh shell sql swift toml ts tsx typescript xml
     yaml""".split()
 )
-_LANGUAGE_ATTRIBUTES = "data-language", "data-lang", "language", "data-enlighter-language", "data-code-language"
+_LANGUAGE_ATTRIBUTES = "data-language data-lang language data-enlighter-language data-tagsearch-lang".split()
 _NO_LANGUAGE = frozenset(["default", "none", "text", "plain", "plaintext", "nohighlight", "auto", "undefined", "txt"])
 _WORD = re.compile(r"[\w+#-]{1,20}").fullmatch
 

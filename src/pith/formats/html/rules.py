@@ -32,6 +32,12 @@ def _if_gutter(element: Element) -> Handler | None:
     return _skip if element.closest("table, .highlight, .line-numbers-mode") and code.is_gutter(element) else None
 
 
+def _if_typeset(element: Element) -> Handler | None:
+    """MathJax 2 puts what it drew just before the source."""
+    source = element.next_sibling
+    return _skip if isinstance(source, Element) and source.tag == "tex-math" else None
+
+
 def _if_listing(element: Element) -> Handler | None:
     return structure.preformatted if element.tag not in INLINE and code.is_listing(element) else None
 
@@ -86,6 +92,7 @@ _BY_CLASS: dict[str, Chooser] = _each(
         ),
         "memproto member-signature": _on("div", structure.signature),
         "MathJax_Preview viewcode-link test-arrow mw-editsection mw-cite-backlink msg-symbol": _on("span a", _skip),
+        "MathJax MathJax_Display MathJax_SVG MathJax_SVG_Display MathJax_CHTML MJXc-display": _if_typeset,
         "material-icons material-symbols-outlined": _on("span i", _skip),
         "fragment syntaxhighlighter js-file-line-container CodeMirror-code cm-content w3-code": _if_listing,
         "view-lines ace_text-layer crayon-pre urvanov-syntax-highlighter-pre": _on("div", structure.preformatted),

@@ -11,7 +11,8 @@ _NEVER_SHOWN = (
     " noframes, rp, rt, dialog:not([open])"
 )
 _HIDING_STYLE = re.compile(
-    r"(?:^|;)(?:display:none|visibility:(?:hidden|collapse)|(?:left|top|text-indent):-\d{4}|clip:rect\([01](?:px)?,?[01])"
+    r"(?:^|;)(?:display:none|visibility:(?:hidden|collapse)|clip:rect\([01](?:px)?,?[01]|clip-path:inset\((?:50|100)%\)"
+    r"|(?:(?:margin-)?left|top|text-indent):-\d{3}(?:\d|r?em))"
 )
 # A container may have these and still be read: its children set a size, or a script fades it in.
 _FAINT_STYLE = re.compile(
