@@ -15,12 +15,21 @@ interface Tool {
 	parameters: Schema;
 	snippet: string;
 	guidelines: string[];
-	isCore: boolean;
+	/** Empty for the three core tools. */
+	provider: string;
 }
 
-const manifest: { tools: Tool[]; commands: Record<string, string>; hints: Record<string, Hint[]> } = JSON.parse(
-	readFileSync(join(root, "extensions", "manifest.json"), "utf8"),
-);
+interface Manifest {
+	tools: Tool[];
+	commands: Record<string, string>;
+	/** Signs that the user has chosen tools. */
+	choices: Hint[];
+	/** Signs that each provider is in use. */
+	hints: Record<string, Hint[]>;
+}
+
+const manifest: Manifest = JSON.parse(readFileSync(join(root, "extensions", "manifest.json"), "utf8"));
+const LONGEST_WAIT = 3000;
 const SKILL = "keenable-web-search";
 
 // The folder of each conversation. This must outlive a reload, which loads the module anew.
@@ -34,7 +43,7 @@ export default function pith(pi: ExtensionAPI): void {
 	let loading: Promise<Engine> | undefined;
 
 	const engine = () => (loading ??= import("./engine.ts").then(({ Engine }) => new Engine()));
-	const isUnusual = () => Object.values(manifest.hints).flat().some(isPresent);
+	const isUnusual = () => [manifest.choices, ...Object.values(manifest.hints)].flat().some(isPresent);
 
 	async function ask(request: object, context: ExtensionContext, signal?: AbortSignal): Promise<Result> {
 		const conversation = context.sessionManager.getSessionId();
@@ -82,18 +91,18 @@ export default function pith(pi: ExtensionAPI): void {
 		if (text) context.ui.notify(text, "warning");
 	}
 
-	const core = new Set(manifest.tools.filter((tool) => tool.isCore).map((tool) => tool.name));
+	const core = new Set(manifest.tools.filter((tool) => !tool.provider).map((tool) => tool.name));
 
 	// Only now are the names of other extensions' tools known. Two tools of one name would stop Pi from starting.
 	pi.on("session_start", () => declare(core));
 
 	pi.on("resources_discover", () => ({
-		skillPaths: manifest.hints.keenable.some(isPresent) ? [join(root, "skills", SKILL)] : [],
+		skillPaths: [...manifest.choices, ...manifest.hints.keenable].some(isPresent) ? [join(root, "skills", SKILL)] : [],
 	}));
 
 	async function prepare(context: ExtensionContext): Promise<void> {
-		if (isUnusual()) await refresh(context);
-		else declare(core);
+		if (!isUnusual()) declare(core);
+		else if (await isSlow(refresh(context))) declare(new Set(manifest.tools.filter(isLikely).map(({ name }) => name)));
 		// Python starts while the model thinks. If it cannot, the first call says why.
 		void engine().then((started) => started.start(context).catch(() => {}));
 	}
@@ -139,4 +148,20 @@ export default function pith(pi: ExtensionAPI): void {
 			},
 		});
 	}
+}
+
+/** A prompt does not wait for the environment to be built. */
+function isSlow(work: Promise<void>): Promise<boolean> {
+	return new Promise((resolve) => {
+		const timer = setTimeout(resolve, LONGEST_WAIT, true);
+		work.catch(() => {}).finally(() => (clearTimeout(timer), resolve(false)));
+	});
+}
+
+/** A guess that stands until the engine has said which tools to declare. */
+function isLikely({ name, provider }: Tool): boolean {
+	const chosen: string[] = (process.env.PITH_TOOLS || "auto").toLowerCase().match(/[\w-]+/g) ?? [];
+	const isInUse = !provider || manifest.hints[provider].some(isPresent);
+	const groups = ["all", name, ...(isInUse ? ["auto"] : []), ...(provider ? [] : ["core"])];
+	return groups.some((group) => chosen.includes(group)) && !chosen.includes(`-${name}`);
 }

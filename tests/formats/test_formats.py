@@ -74,6 +74,35 @@ def test_markdown_is_unchanged(lines):
     assert pith.extract(source, media_type="text/markdown").markdown == source
 
 
+def test_front_matter_that_says_more_than_metadata_is_content():
+    source = "---\nname: deploy\nallowed-tools: Bash\n---\n\n# Deploy"
+    assert pith.extract(source, media_type="text/markdown").markdown == source
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        '{\n  "a": "List<T> x"\n}',
+        "#include <stdio.h>\nint main() { return a<b; }",
+        '<?xml version="1.0"?>\n<pom>\n <v>1</v>\n</pom>',
+    ],
+)
+def test_text_that_is_wrongly_declared_as_html_is_unharmed(source):
+    assert pith.extract(source.encode(), media_type="text/html").markdown == source
+
+
+def test_a_feed_keeps_its_own_charset_and_its_only_links():
+    entry = '<item><title>œuf à 5 €</title><guid>https://a.example/1</guid><enclosure url="https://a.example/1.mp3"/></item>'
+    feed = f'<?xml version="1.0" encoding="ISO-8859-15"?><rss><channel>{entry}</channel></rss>'.encode("iso-8859-15")
+    assert "œuf à 5 €\n\nhttps://a.example/1 · https://a.example/1.mp3" in pith.extract(feed).markdown
+
+
+def test_a_notebook_shows_html_output_that_has_no_plain_form():
+    data = {"text/plain": "<IPython.core.display.HTML object>", "text/html": "<p>Loss: 0.25</p>"}
+    cells = [{"cell_type": "code", "source": "show()", "outputs": [{"data": data}]}]
+    assert pith.extract(json.dumps({"cells": cells})).markdown.endswith("Loss: 0.25")
+
+
 def test_front_matter_that_never_closes_is_text():
     source = "---\ntitle: A\n" + "-a: b\n" * 100 + "end"
     assert pith.extract(source, media_type="text/markdown").markdown == source

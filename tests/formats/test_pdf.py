@@ -55,6 +55,10 @@ def test_code_keeps_its_indentation_and_words_lose_their_hyphens():
     assert "configuration like this:\n\n```\nif full:\n    stop\n```" in text
 
 
+def test_an_option_that_breaks_at_its_hyphen_keeps_it():
+    assert "--num-callers=9" in pith.extract(pdf([["Pass the option --num-", "callers=9 to see more."]])).markdown
+
+
 def test_running_heads_are_clutter_and_numbered_rows_are_not():
     pages = [[Text(f"Manual {n}", y=760), Text(f"{n} bolts", y=700), *PROSE] for n in range(1, 7)]
     document = pith.extract(pdf(pages))

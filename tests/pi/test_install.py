@@ -85,6 +85,17 @@ def test_two_pis_build_at_once_and_an_upgrade_builds_again(package, ask, home):
     assert len(environments(home)) == 2
 
 
+@posix_only
+def test_a_slow_build_holds_up_no_prompt(start_pi, tmp_path, monkeypatch):
+    (tmp_path / "uv").write_text(f"#!{sys.executable}\nimport time; time.sleep(600)")
+    (tmp_path / "uv").chmod(0o755)
+    monkeypatch.delenv("PITH_PYTHON")
+    pi = start_pi(environment={"PATH": str(tmp_path), "TAVILY_API_KEY": "key"})
+    pi.run()
+    assert {"web_search", "tavily_search"} <= set(pi.model.tools)
+    assert "bsearch" not in pi.model.tools
+
+
 def test_from_a_git_url(package, ask, monkeypatch):
     run("git", "config", "--global", f"url.{package.parent.as_uri()}/.insteadOf", "https://git.example/owner/")
     run(NODE, CLI, "install", "https://git.example/owner/pith")

@@ -14,6 +14,9 @@ WALLS = {
     "perimeterx": '<title>Shop</title><div id="px-captcha"></div>',
     "anubis": "<title>Making sure you're not a bot!</title><h1>Making sure you're not a bot!</h1>"
     f"<p>{'This server asks for proof of work to keep scrapers off. ' * 20}</p>",
+    "bloomberg": "<title>News - Are you a robot?</title><h2>We've detected unusual activity from your network</h2>"
+    f"<p>{'Make sure that your browser supports cookies. ' * 10}</p>",
+    "duckduckgo": "<title>Search</title><p>Please complete the following challenge.</p>",
     "chinese": "<title>安全验证</title><p>请完成下方验证后继续操作</p>",
 }
 WALL = WALLS["cloudflare"]

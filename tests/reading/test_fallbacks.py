@@ -124,6 +124,8 @@ ROUTES = {
         "https://files.example/a?x=1&X-Amz-Signature=1",
         "https://files.example/a?api%5Fkey=1",
         "https://files.example/a;jsessionid=1",
+        "https://files.example/a?rlkey=abc",
+        "https://files.example/a?pw=abc",
         "https://files.example/a?s=" + "9fK2" * 10,
         "https://files.example/a?next=https%3A%2F%2Fb.example%2F%3Fsig%3D1",
         "https://files.example/eyJhbGciOiJIUzI1NiJ9.e30.abc",

@@ -243,3 +243,28 @@ def test_a_plain_read_loads_nothing_for_the_other_kinds(internet):
     )
     assert "pith.reading.visit" in loaded
     assert not [name for name in loaded if name.startswith(needless)]
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        f"<title>403 Forbidden</title><h1>403 Forbidden</h1><p>{WORDS} {WORDS}</p>",
+        f"<blockquote>You don't have permission to access / on this server.</blockquote><p>{WORDS}</p>",
+        f"<ul><li>Checking your browser<li>Enable JavaScript and cookies to continue</ul><p>{WORDS}</p>",
+    ],
+)
+def test_a_short_page_that_quotes_a_wall_is_not_one(internet, call, body):
+    assert WORDS in call("fetch_content", url=internet.serve("https://site.example/a", body)).text
+
+
+def test_small_print_does_not_make_a_shell_a_page(internet, call, monkeypatch):
+    monkeypatch.setenv("PITH_BROWSER", "off")
+    body = f"<div id=root></div><script src=a.js></script><p>{'We use cookies to count your visits. ' * 9}</p>"
+    assert "needs JavaScript" in call("fetch_content", url=internet.serve("https://site.example/a", body)).text
+
+
+def test_empty_markdown_gives_way_to_the_html(internet, call):
+    def negotiate(seen):
+        return Reply("---\ntitle: A\n---\n", type="text/markdown") if "markdown" in seen.headers["accept"] else ARTICLE
+
+    assert WORDS in call("fetch_content", url=internet.serve("https://site.example/a", negotiate)).text

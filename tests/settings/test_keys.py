@@ -66,7 +66,7 @@ def test_the_first_source_wins(plant, provider):
     [
         (".tavily-api-key", ' "the-key" \r\n', "utf-8-sig"),
         (".tavily-api-key", "the-key\r\n", "utf-16"),
-        (".tavily-api-key", "# Mine\nexport TAVILY_API_KEY = 'the-key'  # Paid\n", "utf-8"),
+        (".tavily-api-key", "# Mine\nexport TAVILY_API_KEY = 'the-key';  # Paid\n", "utf-8"),
         ("pith/keys.json", '{\r\n " Tavily ": " “the-key” "\r\n}\r\n', "utf-8-sig"),
         (".pi/web-search.json", '{"tavily_api_key": "the-key"}', "utf-16"),
         ("TAVILY_API_KEY", " 'the-key'\r", "utf-8"),

@@ -10,7 +10,8 @@ from pith.formats import markdown
 from pith.text import clean, one_line, shorten
 
 _COMMENT = re.compile(
-    r"^[ \t>]*+(`{3,}+|~{3,}+)(?s:.*?)(?:\1|\Z)|`[^`\n]{1,500}+`|(?P<hidden><!--)(?s:.*?)(?:(?P<closed>-->)|\Z)",
+    r"^[ \t>]*+(`{3,}+|~{3,}+)(?s:.*?)(?:\1|\Z)|`[^`\n]{1,500}+`|^(?: {4}|\t).*"
+    r"|(?P<hidden><!--)(?s:.*?)(?:(?P<closed>-->)|\Z)",
     re.MULTILINE,
 )
 _FENCE = re.compile(r"`{3,}|~{3,}")

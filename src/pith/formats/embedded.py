@@ -17,7 +17,9 @@ _CONTENT_KEY = re.compile(
     re.IGNORECASE,
 )
 # What the page's own interface says, in every state that it can be in.
-_INTERFACE_KEY = re.compile("(?i)i18n|intl|locale|translation|messages|consent|cookie|shortcode|footer|banner|modal")
+_INTERFACE_KEY = re.compile(
+    "(?i)i18n|intl|locale|translation|messages|consent|cookie|shortcode|footer|banner|modal|announcement"
+)
 _ASSIGNMENT = re.compile(r"(?:window\.|var |self\.)_\w{1,40}\s*=\s*(?=\{)")
 _TAG = re.compile(r"</(?:p|div|h\d|li|pre|td)>")
 _CODE = re.compile(r"\s*(?:[{\[]++\"|\(?function\b|\"use strict|<(?:svg|script|style)|[.#@:][\w-]+ ?\{)")

@@ -43,7 +43,7 @@ def _document(channel: Element, entries: list[Element], url: str) -> Document:
     draft.line(draft.document.description)
     for entry in entries:
         draft.heading(_text(entry, "title") or "Untitled", 2)
-        draft.line(_link(entry), _day(entry), _text(entry, "author/name", "creator", "author"))
+        draft.line(_link(entry), *_enclosures(entry), _day(entry), _text(entry, "author/name", "creator", "author"))
         body = _first(entry, "encoded", "content", "description", "summary", "group/description")
         if len(body):
             draft.html(
@@ -70,7 +70,13 @@ def _text(parent: Element, *paths: str) -> str:
 
 def _link(entry: Element) -> str:
     targets = (link.get("href") for link in entry.iterfind("link") if link.get("rel", "alternate") == "alternate")
-    return _text(entry, "link") or next(filter(None, targets), "")
+    permalink = _text(entry, "guid") if _text(entry, "guid").startswith("http") else ""
+    return _text(entry, "link") or next(filter(None, targets), permalink)
+
+
+def _enclosures(entry: Element) -> list[str]:
+    files = (*entry.iterfind("enclosure"), *entry.iterfind("link[@rel='enclosure']"))
+    return [file.get("url") or file.get("href", "") for file in files]
 
 
 def _day(entry: Element) -> str:

@@ -34,6 +34,13 @@ _CONTROLS = bytes({*range(32)} - {*b"\a\b\t\n\v\f\r\x1b"})
 _PROLOG = r"(?:\s|<\?[^>]*+>|<!--.*?-->)*+"
 _HTML = re.compile(rf"{_PROLOG}<(?:!doctype html|html|head|body)[\s>]", re.IGNORECASE | re.DOTALL)
 _HTML_PIECE = re.compile(rf"{_PROLOG}<(?:div|p|h\d|main|article|table|ul|pre|title|meta|script|a)[\s>]", re.IGNORECASE)
+_HTML_TAG = re.compile(
+    r"<(?:!doctype html|!--|html|head|body|meta|script|style|div|span|p|br|hr|h\d|a|b|i|img|pre|table|ul|li|font)"
+    r"[\s/>]",
+    re.IGNORECASE,
+)
+_JSON = re.compile(r'\s*+(?:\[\s*+)?\{\s*+"')
+_XML_CHARSET = re.compile(r"<\?xml[^>]{0,100}?encoding=[\"']([\w.:-]{1,40})", re.ASCII)
 _FEED = re.compile(rf"{_PROLOG}(?:<!DOCTYPE[^>]*>\s*)?<(?:rss|feed|rdf:RDF[^>]*purl\.org/rss/1\.0/)\W", re.DOTALL)
 _NOTEBOOK = re.compile(r'\s*\{\s*"(?:cells"\s*:\s*\[\s*\{.*"cell_type"|nbformat")', re.DOTALL)
 _MARKDOWN_NAMES = (".md", ".markdown", ".mdx", "/llms.txt", "/llms-full.txt")
@@ -54,6 +61,8 @@ def identify(body: bytes | str, url: str = "", content_type: str = "") -> Kind:
             is_honest = declared and not declared.startswith("text/")
             return Kind("binary", declared if is_honest else "application/octet-stream")
         start = start.decode("ascii", errors="ignore").replace("\0", "")
+        if not charset and (found := _XML_CHARSET.match(start)) and "utf" not in found[1].lower():
+            charset = found[1].lower()
     return Kind(_text_format(start.lstrip("\ufeff"), _path(url), declared), declared, charset)
 
 
@@ -67,9 +76,11 @@ def _text_format(start: str, path: str, declared: str) -> Format:
         return "html" if _HTML.match(start) else "markdown"
     if declared != "text/plain" and _FEED.match(start):
         return "feed"
-    is_json = start.lstrip().startswith(('{"', '[{"'))
-    if declared in ("text/html", "application/xhtml+xml"):
-        return "json" if is_json else "html"
+    is_json = bool(_JSON.match(start))
+    if declared in ("text/html", "application/xhtml+xml") and not is_json:
+        is_other = start.startswith("<?xml") or ("\n" in start.strip() and not start.lstrip().startswith("<"))
+        if not is_other or _HTML_TAG.search(start):
+            return "html"
     if path.endswith(_MARKDOWN_NAMES):
         return "markdown"
     if path.endswith(".ipynb") or _NOTEBOOK.match(start):

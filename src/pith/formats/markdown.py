@@ -10,6 +10,10 @@ from pith.text import clean, one_line
 
 MAX_LINES = 1_000_000
 
+# Front matter with any other key, such as a skill's or a template's, is part of what the file says.
+_ONLY_METADATA = frozenset(
+    "title description author date published source url site domain language word_count image".split()
+)
 _FRONT_MATTER = re.compile(r"---\n((?:[\w-]+:.*\n)(?>(?:[\w-]+:.*|[ \t#-].*|)\n){0,200}?)---(?:\n+|\Z)")
 _FENCE = re.compile(r"[ \t>]*(?:[-*+] +|\d+[.)] +)?(`{3,}(?!.*`)|~{3,})")
 _HEADING = re.compile(r" {0,3}(#{1,6})[ \t]+(\S.*)")
@@ -34,10 +38,13 @@ def parse(source: str, url: str = "") -> Document:
     source = clean(source)
     fields: dict[str, str] = {}
     if front := _FRONT_MATTER.match(source):
-        pairs = (line.partition(":") for line in front[1].split("\n"))
+        pairs = (line.partition(":") for line in front[1].splitlines())
         fields = {key: one_line(value).strip("\"'") for key, _, value in pairs}
         source = source[front.end() :]
     blocks = to_blocks(source)
+    if front:
+        written = front[0].rstrip()
+        blocks.insert(0, Block("lines", written, written, main=not fields.keys() <= _ONLY_METADATA))
     first_heading = next((block.text for block in blocks[:5] if block.kind == "heading" and block.level == 1), "")
     date = re.match(r"\d{4}-\d\d-\d\d", fields.get("published") or fields.get("date", ""))
     return Document(

@@ -9,9 +9,10 @@ from pith.formats.draft import Draft
 Text = str | list[str]
 
 
-class _Result(msgspec.Struct, rename={"plain": "text/plain", "markdown": "text/markdown"}):
+class _Result(msgspec.Struct, rename={"plain": "text/plain", "markdown": "text/markdown", "html": "text/html"}):
     plain: Text = ""
     markdown: Text = ""
+    html: Text = ""
 
 
 class _Output(msgspec.Struct):
@@ -56,6 +57,8 @@ def parse(source: str, url: str = "") -> Document:
         for output in cell.outputs:
             if output.data.markdown:
                 draft.markdown("".join(output.data.markdown))
+            elif output.data.html and "".join(output.data.plain)[:1] in ("", "<"):  # Only the object's name.
+                draft.html("".join(output.data.html))
             else:
                 draft.code("".join(output.text or output.data.plain) or "\n".join(output.traceback), "output")
     document = draft.finish()

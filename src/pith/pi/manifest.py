@@ -12,18 +12,18 @@ def manifest() -> dict[str, Any]:
     return {
         "tools": [
             tools.declaration(tool)
-            | {"label": tool.label, "snippet": tool.snippet, "guidelines": tool.guidelines, "isCore": not tool.provider}
+            | {"label": tool.label, "snippet": tool.snippet, "guidelines": tool.guidelines, "provider": tool.provider}
             for tool in tools.TOOLS.values()
         ],
         "commands": {name: command.__doc__ for name, command in COMMANDS.items()},
+        "choices": [_hint(Variable("PITH_TOOLS")), _hint(Entry("$CONFIG/config.json", ("tools",)))],
         "hints": {provider: _hints(provider) for provider in packages.SETTINGS_FILES},
     }
 
 
 def _hints(provider: str) -> list[dict[str, str]]:
-    """Signs that the tool list may not be the usual one, so that it is worth starting Python to find out."""
-    choice = (Variable("PITH_TOOLS"), Entry("$CONFIG/config.json", ("tools",)))
-    sources = (*choice, *keys.sources(provider), packages.SETTINGS_FILES[provider])
+    """Signs that a provider is in use, so that it is worth starting Python to find out which tools to declare."""
+    sources = (*keys.sources(provider), packages.SETTINGS_FILES[provider])
     return list({str(hint): hint for hint in map(_hint, sources)}.values())
 
 

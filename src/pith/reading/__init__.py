@@ -4,7 +4,7 @@ from pathlib import Path
 
 from pith import sites
 from pith.document import Document
-from pith.errors import Blocked, NeedsJavaScript, PithError, RateLimited, Timeout, Unreachable
+from pith.errors import Blocked, NeedsJavaScript, PithError, RateLimited, Timeout, TooLarge, Unreachable
 from pith.net import guard, urls
 from pith.reading.children import Children
 from pith.reading.job import Job, Page
@@ -32,7 +32,11 @@ class Reader:
         if document := await self._from_site(job, notes):
             page = Page(document)
         else:
-            page = await self._from_page(job)
+            try:
+                page = await self._from_page(job)
+            except PithError as error:
+                error.args = (" ".join([str(error), *notes]),)
+                raise
         page.document.notes = list(dict.fromkeys([*notes, *page.document.notes]))
         return page
 
@@ -52,6 +56,8 @@ class Reader:
         try:
             async with job.share(_SITE_SHARE) as deadline:
                 return await site.read(url, Api(job.web, self._parser.parse, deadline, self._rests, notes))
+        except TooLarge:
+            raise
         except PithError as error:
             notes += site.excuse(error)
             return None

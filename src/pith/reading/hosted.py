@@ -58,7 +58,10 @@ def _jina_page(response: Response, url: str) -> Document:
 def _defuddle_page(response: Response, url: str) -> Document:
     if "html" in response.headers.get("content-type", "") or response.body.startswith(b'{"error"'):
         raise Unreadable("malformed reply")
-    return markdown.parse(response.body.decode(errors="replace"), url)
+    document = markdown.parse(response.body.decode(errors="replace"), url)
+    if response.body.startswith(b"---\n") and document.blocks[0].kind == "lines":
+        del document.blocks[0]  # The front matter is the reader's, not the page's.
+    return document
 
 
 def _get(service: str, url: str) -> Request:

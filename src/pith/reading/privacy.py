@@ -9,8 +9,8 @@ from pith.settings import Settings
 
 _CREDENTIAL = re.compile(
     r"//[^/?#\s]*@"  # A login, in this URL or in one that it carries.
-    r"|[?&;#][^=&;#?/]{0,60}?(?:token|secret|passw|pwd|credential|signature|session|auth(?!or(?!i[sz]))|apikey|accesskey"
-    r"|(?<![a-z])(?:key|sig|sid|pass|code|jwt|otp|ticket|hmac|sas|nonce|invite)s?(?![a-z])|sessid)[^=&;#?]{0,60}="
+    r"|[?&;#][^=&;#?/]{0,60}?(?:token|secret|passw|pwd|credential|signature|session|auth(?!or(?!i[sz]))|keys?(?![a-z])|accesskey"
+    r"|(?<![a-z])(?:pw|sig|sid|pass|code|jwt|otp|ticket|hmac|sas|nonce|invite)s?(?![a-z])|sessid)[^=&;#?]{0,60}="
     r"|[?&=](?!(?:[a-z]{1,15}[-+_/]){3})[\w+/-]{32,}+=*(?:&|#|$)"  # A long value that is not made of words.
     r"|\beyJ[\w-]{8,}+\.|\b(?:gh[pousr]_|github_pat_|glpat-|xox[abp]-|sk[-_](?:live|proj|ant)|AKIA|AIza)[\w-]{12}"
     r"|/(?:webhooks?|hooks\.slack\.com/services|reset[-_]?password|password[-_]?reset|magic[-_]?link|tokens?|invite)"

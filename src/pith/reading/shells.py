@@ -23,6 +23,7 @@ _EMPTY_MOUNT = re.compile(
 _EMPTY_MAIN = re.compile(
     rb"""(?:<main|id=["']?(?:content|main|application|mount|page|view)["' ])[^<>]{0,300}+>\s*+</"""
 )
+_SMALL_PRINT = re.compile(r"(?i)\buses? cookies|©|all rights reserved|privacy policy")
 _SCRIPT = re.compile(rb"<script(?![^<>]{0,200}ld\+json)", re.IGNORECASE)
 
 
@@ -31,6 +32,8 @@ def is_shell(document: Document, body: bytes) -> bool:
     if document.media_type != "text/html" or size > 8 * _ENOUGH:
         return False
     content = _content(document)
+    if size <= 4 * _ENOUGH and is_app(body):
+        content = [block for block in content if not _SMALL_PRINT.search(block.text)]
     if sum(len(block.text) for block in content) > _ENOUGH:
         return False
     if any(map(_is_placeholder, document.blocks)):

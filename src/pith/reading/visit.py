@@ -63,7 +63,10 @@ class Visit:
         """Some sites turn away whatever is not a browser, and others whatever only looks like one."""
         accept = _ACCEPT if self.job.raw else _ACCEPT_MARKDOWN
         try:
-            return await self._ask(Request(url, headers={"Accept": accept}, as_browser=True), known)
+            response, document = await self._ask(Request(url, headers={"Accept": accept}, as_browser=True), known)
+            if document.media_type == "text/markdown" and not document.main_blocks:  # A shell, converted by its host.
+                return await self._ask(Request(url, headers={"Accept": _ACCEPT}, as_browser=True), None)
+            return response, document
         except Blocked:
             return await self._ask(Request(url, headers={"Accept": _ACCEPT}), known)
 

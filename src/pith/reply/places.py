@@ -13,6 +13,7 @@ TOP = 1
 """The offset that stands for the beginning. Zero cannot, because models send it when they mean no offset at all."""
 
 _LINES = re.compile(r"L(\d{1,9})(?:C\d+)?(?:-L?(\d{1,9})(?:C\d+)?)?")
+_DIFF_LINES = re.compile(r"(?<=[0-9a-f]{64})[LR]\d.*")
 _BREAKS = ("\n", "。", ". ", " ")
 
 
@@ -79,7 +80,7 @@ def target(document: Document, fragment: str) -> int | None:
     anchors = {block.anchor: at for at, block in reversed(list(enumerate(document.blocks))) if block.anchor}
     anchors = document.anchors | anchors
     name = unquote(fragment).partition(":~:")[0]
-    for spelling in (fragment, name, f"user-content-{name}", name.partition("&")[0]):
+    for spelling in (fragment, name, f"user-content-{name}", name.partition("&")[0], _DIFF_LINES.sub("", name)):
         if spelling in anchors and anchors[spelling] < len(document.blocks):
             return anchors[spelling]
     headings = ((block.text, at) for at, block in enumerate(document.blocks) if block.kind == "heading")

@@ -52,7 +52,10 @@ class KeyFile:
     name: str
 
     def read(self) -> str:
-        lines = [unquoted(re.sub(r"(^|\s)#.*", "", line)) for line in files.read_text(locate(self.place)).splitlines()]
+        lines = [
+            unquoted(re.sub(r"(^|\s)#.*", "", line).rstrip("; \t"))
+            for line in files.read_text(locate(self.place)).splitlines()
+        ]
         assignment = re.compile(rf"(?:export\s+|set\s+)?{self.name}\s*[=:](.*)", re.IGNORECASE)
         assigned = [unquoted(match[1]) for match in map(assignment.fullmatch, lines) if match]
         return assigned[-1] if assigned else next((line for line in lines if line and "=" not in line.rstrip("=")), "")

@@ -36,8 +36,8 @@ class Site(NamedTuple):
         if isinstance(error, NotFound):
             return []
         if isinstance(error, RateLimited):
-            return [f"{self.name}'s API is at its rate limit, so this is the ordinary page. {error}".strip()]
-        return [f"{self.name}'s API did not give this, so this is the ordinary page."]
+            return [f"{self.name}'s API is at its rate limit, so pith asked for the ordinary page. {error}".strip()]
+        return [f"{self.name}'s API did not give this, so pith asked for the ordinary page."]
 
 
 SITES = (

@@ -9,7 +9,9 @@ from pith.document import Document
 from pith.sites.api import Api
 from pith.text import one_line
 
-_RENDERED = re.compile(r"\.(?:md|markdown|mdx|ipynb|pdf|docx?|pptx?|xlsx?|od[tsp]|epub)$", re.IGNORECASE)
+_RENDERED = re.compile(
+    r"\.(?:md|markdown|mdx|ipynb|pdf|docx?|pptx?|xlsx?|od[tsp]|epub|png|jpe?g|gif|webp)$", re.IGNORECASE
+)
 
 
 async def read(body: bytes, url: URL, api: Api) -> Document:

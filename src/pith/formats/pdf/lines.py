@@ -14,8 +14,8 @@ _LINE = re.compile(r"\S(?:[^\r\n]*\S)?")
 _TYPEWRITER = re.compile(
     rb"(?i)mono(?!type)|courier|consol|menlo|typewriter|nimbusmon|sourcecode|cm\w{0,2}tt|[sex][fc]tt|txtt"
 )
-# A hyphen at the end of a line comes as U+FFFE. Inside a name such as `UTF-8` or `non-ASCII` it is a real one.
-_REAL_HYPHEN = re.compile(r"[\ufffe\x02](?=[A-Z\d])")
+# A hyphen at the end of a line comes as U+FFFE. It is a real one in `UTF-8`, `non-ASCII` or `--num-callers`.
+_BROKEN_WORD = re.compile(r"(?<![\w-])([\w-]*+)[\ufffe\x02]([\w-]*)")
 _LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"})
 
 
@@ -46,10 +46,18 @@ def read(page: pypdfium2.PdfPage) -> list[Line]:
         if not written.isascii():
             extra += len(written.encode("utf-16-le")) // 2 - len(written)
             written = written.translate(_LIGATURES)
-        if written := clean(_REAL_HYPHEN.sub("-", written)).strip():
+        if "\ufffe" in written or "\x02" in written:
+            written = _BROKEN_WORD.sub(_joined, written)
+        if written := clean(written).strip():
             lines.append(characters.line(written, first, found.end() + extra - 1))
     text_page.close()
     return lines
+
+
+def _joined(word: re.Match[str]) -> str:
+    """Typesetters do not hyphenate a word that has a hyphen already."""
+    start, end = word.groups()
+    return f"{start}-{end}" if "-" in start + end or end[:1].isupper() or end[:1].isdigit() else start + end
 
 
 class _Characters:

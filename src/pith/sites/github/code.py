@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 from urllib.parse import quote, unquote
 
 from pith.document import Document
-from pith.errors import NotFound, PithError
+from pith.errors import NotFound, PithError, TooLarge
 from pith.formats import decode
 from pith.formats.draft import Draft, day
 from pith.sites import files
@@ -83,7 +83,7 @@ async def _bytes(repository: Repository, place: str) -> bytes:
     try:
         return (await client.api.get(f"https://raw.githubusercontent.com/{repository.name}/{place}")).body
     except PithError as error:
-        if isinstance(error, NotFound) and not client.token:
+        if isinstance(error, TooLarge) or (isinstance(error, NotFound) and not client.token):
             raise
     return await _contents(repository, place, client.raw)
 

@@ -47,9 +47,8 @@ def add_comment(draft: Draft, post: Any, anchor: str) -> None:
     line = post.get("line") or post.get("original_line")
     place = post.get("path") and f"on {post['path']}{f':{line}' if line else ''}"
     verdict = post.get("state") and f"review: {post['state'].lower().replace('_', ' ')}"
-    draft.heading(
-        joined(login(post["user"]), role != "NONE" and role.lower(), day(_time(post)), verdict, place), 2, anchor
-    )
+    heading = joined(login(post["user"]), role != "NONE" and role.lower(), day(_time(post)), verdict, place)
+    draft.heading(heading, 2, anchor, alias=anchor.removeprefix("discussion_"))
     if not post.get("in_reply_to_id"):
         draft.code("\n".join((post.get("diff_hunk") or "").split("\n")[-_HUNK_LINES:]), "diff")
     draft.markdown(post.get("body"))
