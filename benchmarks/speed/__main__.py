@@ -62,7 +62,7 @@ def report(title, group, figures):
         )
 
 
-def main(rounds=3, *only):
+def main(rounds=2, *only):
     with tempfile.TemporaryDirectory() as directory:
         world = World(Path(directory))
         print(world.description)

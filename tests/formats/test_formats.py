@@ -120,7 +120,7 @@ def test_markdown_has_metadata_and_anchors_but_no_payloads():
     )
     page = pith.extract(source, media_type="text/markdown")
     assert (page.title, page.published) == ("Guide", "2026-01-02")
-    assert [block.anchor for block in page.blocks] == ["set-up", "set-up-1", ""]
+    assert [block.anchor for block in page.main_blocks] == ["set-up", "set-up-1", ""]
     assert "AAAA" not in page.markdown
 
 

@@ -15,7 +15,7 @@ from tests.support.host import footer, inside, next_offset, search_id
 from tests.support.internet import hang
 from tests.support.pages import ANSWER, as_html, manual
 from tests.support.pi import MODULES, results
-from tests.support.processes import descendants, eventually, have_ended, needs_proc
+from tests.support.processes import eventually, have_ended, needs_proc, running
 from tests.support.providers import Hit
 
 CORE = {"web_search", "fetch_content", "get_search_content"}
@@ -139,13 +139,13 @@ def test_files_survive_a_reload_and_go_when_pi_quits(start_pi, internet, tmp_pat
 
 @needs_proc
 def test_python_starts_on_demand_restarts_and_dies_with_pi(pi):
-    assert not descendants(pi.process.pid)
+    assert not running("pith.pi", pi.process.pid)
     pi.call("web_search", query="timeout")
-    (engine,) = descendants(pi.process.pid)
+    (engine,) = running("pith.pi", pi.process.pid)
     os.kill(engine, signal.SIGKILL)
-    eventually(lambda: not descendants(pi.process.pid))
+    eventually(lambda: not Path(f"/proc/{engine}").exists())
     assert not pi.call("web_search", query="timeout")["isError"]
-    (engine,) = descendants(pi.process.pid)
+    (engine,) = running("pith.pi", pi.process.pid)
     pi.process.kill()
     eventually(lambda: have_ended([engine]))
 
