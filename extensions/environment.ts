@@ -12,7 +12,7 @@ type Run = (...command: string[]) => Promise<void>;
 const PINS = join(root, "extensions", "requirements.txt");
 // Newer ones come last: some dependencies have no wheels for them yet.
 const PYTHONS = ["python3.13", "python3.12", "python3.11", "python3.14", "python3", "python", "py"];
-const UNUSED_DAYS = 30;
+const HOUR = 3_600_000;
 const LINK_SOURCE = `import pathlib, sys, sysconfig
 pathlib.Path(sysconfig.get_path("purelib"), "pith.pth").write_text(f"import sys; sys.path.append({sys.argv[1]!a})")`;
 
@@ -73,10 +73,12 @@ function failure(stderr: string): Error {
 	return new Error(`pith could not set up its Python environment. Check the network, or install uv, then try again. ${cause}`);
 }
 
+/** Deletes environments that are no longer used, and drafts that a Pi left behind. */
 async function prune(all: string): Promise<void> {
 	for (const name of await readdir(all)) {
 		const used = await stat(join(all, name)).catch(() => undefined);
-		if (used && Date.now() - used.mtimeMs > UNUSED_DAYS * 86_400_000) await remove(join(all, name));
+		const lifetime = name.includes("-") ? HOUR : 30 * 24 * HOUR;
+		if (used && Date.now() - used.mtimeMs > lifetime) await remove(join(all, name));
 	}
 }
 

@@ -30,7 +30,7 @@ interface Manifest {
 
 const manifest: Manifest = JSON.parse(readFileSync(join(root, "extensions", "manifest.json"), "utf8"));
 const LONGEST_WAIT = 3000;
-const SKILL = "keenable-web-search";
+const SKILL = join(root, "skills", "keenable-web-search");
 
 // The folder of each conversation. This must outlive a reload, which loads the module anew.
 const folders: Map<string, string> = ((globalThis as Record<symbol, any>)[Symbol.for("pith.folders")] ??= new Map());
@@ -97,7 +97,7 @@ export default function pith(pi: ExtensionAPI): void {
 	pi.on("session_start", () => declare(core));
 
 	pi.on("resources_discover", () => ({
-		skillPaths: [...manifest.choices, ...manifest.hints.keenable].some(isPresent) ? [join(root, "skills", SKILL)] : [],
+		skillPaths: [...manifest.choices, ...manifest.hints.keenable].some(isPresent) ? [SKILL] : [],
 	}));
 
 	async function prepare(context: ExtensionContext): Promise<void> {
@@ -114,7 +114,7 @@ export default function pith(pi: ExtensionAPI): void {
 		await (prepared ?? prepare(context));
 		prepared = undefined;
 		if (systemPromptOptions?.skills && !declared.has("keenable_search")) {
-			systemPromptOptions.skills = systemPromptOptions.skills.filter((skill) => !skill.filePath.startsWith(join(root, "skills")));
+			systemPromptOptions.skills = systemPromptOptions.skills.filter((skill) => !skill.filePath.startsWith(SKILL));
 		}
 	});
 
