@@ -3,6 +3,7 @@
 import asyncio
 import base64
 import os
+import signal
 
 from mcp import types
 from mcp.server import ServerRequestContext
@@ -18,6 +19,7 @@ from pith.tools.budget import Overlaps
 
 
 def main() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # The SDK would wait for another line of input before leaving.
     warming.network()
     warming.pages()
     process.settle()

@@ -1,7 +1,7 @@
 """A search, and what it found."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from datetime import date, timedelta
 from typing import Any, Literal
 
@@ -91,6 +91,9 @@ class Results(msgspec.Struct):
     provider: str = ""
     id: str = ""
     """Names the stored copy, and starts with `sr_`."""
+
+    def __iter__(self) -> Iterator[Result]:
+        return iter(self.results)
 
 
 def _unsaid(pieces: list[str], text: str) -> list[str]:

@@ -3,6 +3,7 @@
 import asyncio
 import base64
 import os
+import signal
 import subprocess
 import threading
 
@@ -12,7 +13,7 @@ from tests.formats.samples import png
 from tests.support.host import inside, next_offset, search_id
 from tests.support.internet import Reply, hang
 from tests.support.pages import ANSWER, as_html, manual
-from tests.support.processes import PITH
+from tests.support.processes import PITH, posix_only
 
 
 def with_client(use):
@@ -89,6 +90,16 @@ def test_cancelling_closes_the_connection(providers, internet):
         return await text_of(client, "web_search", query="timeout")
 
     assert "Guide 1" in with_client(use)
+
+
+@posix_only
+def test_it_leaves_on_ctrl_c():
+    with subprocess.Popen([*PITH, "mcp"], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as server:
+        server.stdin.write(b'{"jsonrpc": "2.0", "id": 1, "method": "ping"}\n')
+        server.stdin.flush()
+        assert server.stdout.readline()
+        server.send_signal(signal.SIGINT)
+        assert server.wait(30) == -signal.SIGINT
 
 
 def test_it_leaves_at_the_end_of_input():
