@@ -1,5 +1,8 @@
 """Failures, named by what the caller does next. Every message is meant to be shown as it is."""
 
+MALFORMED = (LookupError, TypeError, ValueError, AttributeError, ArithmeticError, RecursionError)
+"""What code raises when a reply has another shape than it expects. It becomes `Unreadable`."""
+
 
 class PithError(Exception):
     """Anything that pith could not do."""

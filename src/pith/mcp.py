@@ -10,7 +10,7 @@ from mcp.server import ServerRequestContext
 from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 
-from pith import __version__, process, settings, tools
+from pith import __version__, settings, tools
 from pith.engine import Engine
 from pith.errors import BadSettings
 from pith.reply.voice import Voice
@@ -20,9 +20,7 @@ from pith.tools.budget import Overlaps
 
 def main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # The SDK would wait for another line of input before leaving.
-    warming.network()
-    warming.pages()
-    process.settle()
+    warming.server()
     asyncio.run(_serve())
 
 

@@ -4,6 +4,8 @@ import re
 
 KB = 1024
 MB = KB * KB
+MAX_BODY = 32 * MB
+"""The most that pith reads of a response or a file."""
 
 # Terminal escapes, then characters that draw nothing: controls, zero-width and direction marks, lone surrogates,
 # and the tag and variation ranges that can spell hidden messages. The two joiners stay: Persian and emoji need them.

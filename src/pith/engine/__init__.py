@@ -15,7 +15,6 @@ import msgspec
 from pith import settings
 from pith.engine.shelf import Copy, Shelf
 from pith.errors import InvalidArgument, NotFound, PithError, Timeout, TooLarge
-from pith.formats import MAX_SIZE
 from pith.net import guard, urls
 from pith.net.web import Web
 from pith.reading import Job, Page, Reader
@@ -23,7 +22,7 @@ from pith.results import Query, Result, Results
 from pith.settings import Settings
 from pith.settings.places import store_directory
 from pith.store import Store
-from pith.text import one_line, shorten, size_label
+from pith.text import MAX_BODY, one_line, shorten, size_label
 from pith.threads import in_thread
 
 if TYPE_CHECKING:
@@ -165,12 +164,12 @@ def is_file(source: str) -> bool:
 def _file_content(path: Path | None) -> bytes:
     try:
         with open(path or 0, "rb", closefd=bool(path)) as file:
-            body = file.read(MAX_SIZE + 1)
+            body = file.read(MAX_BODY + 1)
     except (OSError, ValueError) as error:
         name = shorten(one_line(str(path)), 200)
         if isinstance(error, FileNotFoundError):
             raise NotFound(f"Not found: there is no file {name}. For a web page, start with https://.") from None
         raise InvalidArgument(f"{name} cannot be read: {getattr(error, 'strerror', error)}.") from None
-    if len(body) > MAX_SIZE:
-        raise TooLarge(f"The file is over the limit of {size_label(MAX_SIZE)}.")
+    if len(body) > MAX_BODY:
+        raise TooLarge(f"The file is over the limit of {size_label(MAX_BODY)}.")
     return body

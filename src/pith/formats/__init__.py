@@ -6,11 +6,9 @@ from importlib import import_module
 from pith.document import Document
 from pith.errors import TooLarge
 from pith.formats.kinds import Kind, identify
-from pith.text import MB, size_label
+from pith.text import MAX_BODY, size_label
 
 __all__ = ["Kind", "as_sent", "decode", "extract", "identify", "parse"]
-
-MAX_SIZE = 32 * MB
 
 _FROM_BYTES = ("pdf", "office", "image", "binary")
 
@@ -22,8 +20,8 @@ def extract(body: bytes | str, *, url: str = "", media_type: str = "") -> Docume
 
 def parse(body: bytes | str, url: str, kind: Kind) -> Document:
     """Each format is the module of that name, imported when it is first met."""
-    if len(body) > MAX_SIZE:
-        raise TooLarge(f"The file is over the limit of {size_label(MAX_SIZE)}.")
+    if len(body) > MAX_BODY:
+        raise TooLarge(f"The file is over the limit of {size_label(MAX_BODY)}.")
     read: Callable[..., Document] = import_module(f"pith.formats.{kind.format}").parse
     if kind.format == "html":
         return read(body, url, kind.charset or None)

@@ -20,9 +20,8 @@ from pith.net.guard import Route
 from pith.net.messages import Cookies, Request, Response
 from pith.net.urls import without_login
 from pith.settings import Settings
-from pith.text import MB, one_line, shorten, size_label
+from pith.text import MAX_BODY, one_line, shorten, size_label
 
-MAX_BODY = 32 * MB
 USER_AGENT = f"pith/{__version__} (web reader for coding agents)"
 
 _IDLE_POOLS = 8

@@ -16,7 +16,7 @@ from contextlib import suppress
 from functools import partial
 from typing import Any, BinaryIO
 
-from pith import process, settings, tools
+from pith import settings, tools
 from pith.engine import Engine
 from pith.errors import BadSettings
 from pith.reply.voice import Voice
@@ -34,9 +34,7 @@ _GRACE = 2
 def main() -> None:
     wire = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # Whatever a library prints stays off the wire.
-    warming.network()
-    warming.pages()
-    process.settle()
+    warming.server()
     asyncio.run(Server(wire).serve())
     os._exit(0)  # Pi waits for this process, and nothing is left that needs an orderly end.
 

@@ -54,11 +54,8 @@ async def search(query: Query, exchange: Exchange, provider: str = "", timeout: 
     for attempt in attempts:
         if attempt.has_hung or attempt.results:
             limits.record_hang(store, attempt.account.provider, hung=attempt.has_hung)
-    can_widen = (
-        not provider
-        and not settings.providers
-        and not all(found.is_keyless and not found.is_configured for found in chain)
-    )
+    is_automatic = not provider and not settings.providers
+    can_widen = is_automatic and any(found.is_configured or not found.is_keyless for found in chain)
     return msgspec.structs.replace(_outcome(attempts, exchange.notes, can_widen=can_widen), query=query.text)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
-from pith.errors import BadKey, PithError, QuotaSpent, RateLimited, Timeout, Unreadable
+from pith.errors import MALFORMED, BadKey, PithError, QuotaSpent, RateLimited, Timeout, Unreadable
 from pith.net.messages import Request, Response
 from pith.net.web import Web
 from pith.providers import Access, Unsupported
@@ -19,8 +19,6 @@ from pith.text import duration_label
 T = TypeVar("T")
 
 _TRIES = 4
-# What parsing raises when a reply has another shape than the provider expects.
-_MALFORMED = (LookupError, TypeError, ValueError, AttributeError, ArithmeticError, RecursionError)
 
 
 @dataclass
@@ -71,7 +69,7 @@ class Exchange:
                 raise RateLimited("rate limit (HTTP 429)")
         except TimeoutError:
             raise Timeout(f"timeout after {self.deadline(account) - self.started:.3g} s") from None
-        except _MALFORMED:
+        except MALFORMED:
             raise Unreadable("malformed reply") from None
         except BadKey:
             for key in account.keys:

@@ -7,14 +7,11 @@ from typing import TYPE_CHECKING, NamedTuple
 from ada_url import URL
 
 from pith.document import Document
-from pith.errors import NotFound, PithError, RateLimited, Unreadable
+from pith.errors import MALFORMED, NotFound, PithError, RateLimited, Unreadable
 from pith.threads import in_thread
 
 if TYPE_CHECKING:
     from pith.sites.api import Api
-
-# What a handler raises when a reply has another shape than it expects.
-_MALFORMED = (LookupError, TypeError, ValueError, AttributeError, ArithmeticError, RecursionError, SyntaxError)
 
 
 class Site(NamedTuple):
@@ -28,7 +25,7 @@ class Site(NamedTuple):
         try:
             answer = await import_module(f"pith.sites.{self.module}").read(url, api)
             return answer if answer is None or isinstance(answer, Document) else await in_thread(answer.finish)
-        except _MALFORMED:
+        except (*MALFORMED, SyntaxError):  # Broken XML raises the last.
             raise Unreadable("malformed reply") from None
 
     def excuse(self, error: PithError) -> list[str]:

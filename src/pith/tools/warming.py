@@ -5,11 +5,14 @@ from collections.abc import Callable
 from functools import cache
 from importlib import import_module
 
-from pith import formats
+from pith import formats, process
 
 
-def network() -> None:
+def server() -> None:
+    """What nearly every call needs, for a process that will take many."""
     import_module("pith.net.transport")
+    pages()
+    process.settle()
 
 
 def pages() -> None:
